@@ -3,6 +3,7 @@ import pytest
 
 import cgin
 from cgin.experiments import compute, grid, tasks
+from cgin.experiments.beyond.masked import diagnose
 from cgin.experiments.results import tidy_reliability, tidy_statistics
 
 
@@ -17,7 +18,7 @@ def test_identical_graphs_match_and_unrelated_ones_do_not():
 
 @pytest.mark.parametrize("miscount", [0.5, 1.0, 1.5])
 def test_a_diagnosis_adds_up(miscount):
-    runs = grid(tasks.diagnose, network=["karate"], method=["pa"], seed=[0], miscount=[miscount])
+    runs = grid(diagnose, network=["karate"], method=["pa"], seed=[0], miscount=[miscount])
     results, graph = compute(runs), nx.karate_club_graph()
     split = cgin.hide_nodes(graph, 0.2, 0)
     bins = tidy_reliability(results)

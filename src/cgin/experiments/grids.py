@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from cgin.experiments.benchmark import time_command, time_epoch
+from cgin.experiments.beyond import masked, named, speed, statistics
 from cgin.experiments.runs import Run, grid
-from cgin.experiments.tasks import diagnose, estimate, match, measure, score
+from cgin.experiments.tasks import match, measure, score
 from cgin.networks.datasets import REAL_NETWORKS as REAL
-from cgin.problem import MECHANISMS
 
 Names = Sequence[str]
 Seeds = Sequence[int]
@@ -127,46 +126,6 @@ def what_the_score_measures(seeds: Seeds = FIVE) -> list[Run]:
     )
 
 
-def masked_completion(networks: Names = REAL, seeds: Seeds = range(20)) -> list[Run]:
-    """The headline figures, over twenty splits. PA's touch AUC is that of degree alone."""
-    methods = ["masked", "cgin", "copy", "pa", "random-de"]
-    return grid(diagnose, network=networks, method=methods, seed=seeds)
-
-
-def correcting_statistics(networks: Names = REAL, seeds: Seeds = range(40)) -> list[Run]:
-    """The error and coverage of `estimate_statistics`."""
-    return grid(estimate, network=networks, seed=seeds)
-
-
-def masked_assumptions(networks: Names = REAL, seeds: Seeds = range(3)) -> list[Run]:
-    """What a wrong mechanism, or a count that is off by half, costs masked completion."""
-    axes: dict[str, Any] = {"network": networks, "method": ["masked"], "seed": seeds}
-    assumed = [{"mechanism": mechanism} for mechanism in MECHANISMS]
-    return grid(diagnose, mechanism=MECHANISMS, settings=assumed, **axes) + grid(
-        diagnose, miscount=[0.5, 1.5], **axes
-    )
-
-
-def statistics_assumptions(networks: Names = REAL, seeds: Seeds = FIVE) -> list[Run]:
-    """What the same mistakes cost `estimate_statistics`."""
-    axes: dict[str, Any] = {"network": networks, "seed": seeds}
-    return grid(estimate, mechanism=MECHANISMS, assumed=MECHANISMS, **axes) + grid(
-        estimate, miscount=[0.5, 1.5], **axes
-    )
-
-
-def speed_and_scale() -> list[Run]:
-    """The benchmark: from file to written sample, and one epoch of each way to train."""
-    released: dict[str, Any] = {"recipe": ["released"], "settings": [{"preset": "released"}]}
-    return (
-        grid(time_command, method=["masked", "cgin"], n=[1_000, 10_000, 100_000], seed=[0])
-        + grid(
-            time_epoch, recipe=["tuned", "stock-gae"], n=[1_000, 5_000, 10_000, 100_000], seed=[0]
-        )
-        + grid(time_epoch, n=[1_000, 5_000], seed=[0], **released)
-    )
-
-
 def _vary(
     setting: str, values: Sequence[Any], networks: Names, seeds: Seeds, preset: str = "tuned"
 ) -> list[Run]:
@@ -191,10 +150,9 @@ EXPERIMENTS: dict[str, Callable[[], list[Run]]] = {
         released_ablations,
         matching,
         what_the_score_measures,
-        masked_completion,
-        correcting_statistics,
-        masked_assumptions,
-        statistics_assumptions,
-        speed_and_scale,
+        *masked.EXPERIMENTS,
+        *statistics.EXPERIMENTS,
+        *named.EXPERIMENTS,
+        *speed.EXPERIMENTS,
     )
 }

@@ -13,16 +13,14 @@ import pandas as pd
 
 from cgin.checks import one_of
 from cgin.completion import Completion
-from cgin.estimation import estimate_statistics
 from cgin.evaluation import evaluate
 from cgin.evaluation.matching import match_converged, reorder
 from cgin.methods import complete, method_settings
 from cgin.networks.datasets import load_network
-from cgin.networks.statistics import describe, graph_statistics, reachable_cc
-from cgin.problem import MECHANISMS, Mechanism, Split, hide_nodes
+from cgin.networks.statistics import describe, reachable_cc
+from cgin.problem import MECHANISMS, Split, hide_nodes
 
 Keywords = dict[str, Any] | None
-DEGREE_BINS = (0, 0.25, 0.5, 1, 2, 4, 8, np.inf)  # of expected missing degree
 
 
 def measure(network: str, seed: int, parameters: Keywords = None) -> dict[str, float]:
@@ -42,52 +40,8 @@ def score(
 ) -> dict[str, float]:
     """Hide nodes, complete, and score in every way. `mechanism` may also be "latest"."""
     split = make_split(network, parameters, fraction, mechanism, seed)
-    result, seconds = _timed_completion(split.observed, split.n_missing, method, seed, settings)
-    return {"fit_seconds": seconds} | _flat(evaluate(result, split, seed))
-
-
-def diagnose(
-    network: str,
-    method: str,
-    seed: int,
-    parameters: Keywords = None,
-    fraction: float = 0.2,
-    mechanism: Mechanism = "uniform",
-    settings: Keywords = None,
-    miscount: float = 1.0,
-) -> dict[str, float]:
-    """Score under one-step matching, and test the probabilities and a sample against the truth.
-
-    The method is told that `miscount` times the true number of nodes are missing.
-    """
-    split = make_split(network, parameters, fraction, mechanism, seed)
-    told = _told(split, miscount)
-    result, seconds = _timed_completion(split.observed, told, method, seed, settings)
-    found = {
-        "fit_seconds": seconds,
-        "expected_edges": result.expected_missing_edges,
-        "true_edges": split.graph.number_of_edges() - split.observed.number_of_edges(),
-    }
-    scores = evaluate(*_equal_counts(result, split), seed, matchings=["one-step"])
-    graphs = {"truth": split.graph, "sampled": result.sample(seed)}
-    statistics = pd.DataFrame({name: graph_statistics(graph) for name, graph in graphs.items()})
-    return found | _flat(scores) | _cells(statistics) | _cells(_reliability(result, split))
-
-
-def estimate(
-    network: str,
-    seed: int,
-    parameters: Keywords = None,
-    fraction: float = 0.2,
-    mechanism: Mechanism = "uniform",
-    assumed: Mechanism = "uniform",
-    miscount: float = 1.0,
-) -> dict[str, float]:
-    """Hide nodes by `mechanism`, and estimate the statistics as if it had been `assumed`."""
-    split = make_split(network, parameters, fraction, mechanism, seed)
-    table = estimate_statistics(split.observed, _told(split, miscount), seed, assumed)
-    table["truth"] = graph_statistics(split.graph)
-    return _cells(table[["truth", "observed", "estimate", "low", "high"]])
+    result, seconds = timed_completion(split.observed, split.n_missing, method, seed, settings)
+    return {"fit_seconds": seconds} | flat(evaluate(result, split, seed))
 
 
 def match(
@@ -115,7 +69,7 @@ def make_split(
     return hide_nodes(graph, fraction, seed, mechanism)
 
 
-def _timed_completion(
+def timed_completion(
     observed: nx.Graph, n_missing: int, method: str, seed: int, settings: Keywords
 ) -> tuple[Completion, float]:
     method_settings(method)  # imports are no part of a method's time
@@ -124,34 +78,16 @@ def _timed_completion(
     return result, time.thread_time() - start
 
 
-def _told(split: Split, miscount: float) -> int:
+def told_count(split: Split, miscount: float) -> int:
     return max(round(miscount * split.n_missing), 1)
 
 
-def _equal_counts(result: Completion, split: Split) -> tuple[np.ndarray, Split]:
-    """Give the side with fewer missing nodes some with no edges, so that the two can be matched."""
-    surplus = result.n_missing - split.n_missing
-    spare = [("spare", i) for i in range(surplus)]
-    padded = Split(nx.compose(split.graph, nx.empty_graph(spare)), split.hidden + spare)
-    return np.pad(result.probabilities(), (0, max(-surplus, 0))), padded
-
-
-def _reliability(result: Completion, split: Split) -> pd.DataFrame:
-    """Bin observed nodes by expected missing degree; total their expected and true degrees."""
-    expected = result.expected_missing_degree.to_numpy()
-    true = [split.graph.degree(node) - degree for node, degree in split.observed.degree]
-    weights = {"bin_nodes": None, "bin_expected": expected, "bin_true": true}
-    return pd.DataFrame(
-        {name: np.histogram(expected, DEGREE_BINS, weights=w)[0] for name, w in weights.items()}
-    )
-
-
-def _flat(scores: pd.DataFrame) -> dict[str, float]:
+def flat(scores: pd.DataFrame) -> dict[str, float]:
     """Name each score `region/matching/metric/column`."""
     names = scores.region + "/" + scores.matching + "/" + scores.metric
-    return _cells(scores.set_index(names)[["value", "control", "degree_control"]])
+    return cells(scores.set_index(names)[["value", "control", "degree_control"]])
 
 
-def _cells(table: pd.DataFrame) -> dict[str, float]:
+def cells(table: pd.DataFrame) -> dict[str, float]:
     """Name each cell `row/column`."""
     return {f"{row}/{name}": float(x) for row, line in table.iterrows() for name, x in line.items()}

@@ -1,0 +1,1 @@
+"""The experiments that go beyond the paper. Each module lists its own in `EXPERIMENTS`."""

@@ -1,0 +1,3 @@
+"""Completion when it is known who is missing."""
+
+EXPERIMENTS = ()
