@@ -71,7 +71,7 @@ def test_torch_geometric_data_keeps_isolated_nodes():
         (None, "not NoneType"),
         (nx.Graph([(1, 1)]), "no edges"),
         (sparse.csr_array(np.ones((2, 3))), "square"),
-        (sparse.csr_array([[0, np.nan], [1, 0]]), "NaN"),
+        (sparse.csr_array([[0, np.nan], [0, 0]]), "no edges"),
         (pd.DataFrame({"name": ["Ana"]}), "two columns"),
         (pd.DataFrame({"source": [1, 2], "target": ["2", "3"]}), "one type"),
         (pd.DataFrame(2 * np.eye(6)[::-1]).reset_index(), "rows may not be edges"),

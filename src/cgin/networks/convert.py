@@ -1,5 +1,6 @@
 """Turn what users hold in memory into a simple graph, and that into a matrix."""
 
+import logging
 from os import PathLike
 from typing import Any
 
@@ -8,84 +9,138 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array, csr_array, issparse
 
+from cgin.networks.reading.cells import is_zero
 from cgin.networks.reading.columns import choose_ends
-from cgin.networks.reading.listing import Listing, check_size
+from cgin.networks.simplify import (
+    Listing,
+    build_graph,
+    check_size,
+    listed_edges,
+    weight_heading,
+    weight_key,
+)
 
+__all__ = [
+    "adjacency",
+    "as_graph",
+    "build_graph",
+    "from_pairs",
+    "listed_edges",
+    "simple_graph",
+    "weight_key",
+]
+
+logger = logging.getLogger(__name__)
 RENAME = "Call the columns of the two ends 'source' and 'target'."
 
 
-def simple_graph(network: Any) -> nx.Graph:
-    """Return a simple undirected copy, with the nodes in order and attributes kept.
+def as_graph(network: Any) -> nx.Graph:
+    """Return a simple graph of the same kind. One that is simple already is not copied.
 
     Parameters
     ----------
     network : networkx.Graph, SciPy sparse matrix, pandas.DataFrame or torch_geometric.data.Data
-        A DataFrame lists edges, and its columns are chosen as a file's are; if its index has
-        the same names as its columns, it is an adjacency matrix. A 0 in a matrix or a weight
-        column is no edge.
+        A DataFrame is read as a file's table is. A table, matrix or Data is directed if it lists
+        some pairs both ways and others one way. In a matrix or a weight column, 0 is no edge and
+        NaN is unknown.
 
     Examples
     --------
-    >>> table = pd.DataFrame({"year": [2020, 2021], "from": [1, 2], "to": [2, 3]})
-    >>> list(simple_graph(table).edges(data="year"))
-    [(1, 2, 2020), (2, 3, 2021)]
+    >>> table = pd.DataFrame({"from": ["Ana", "Bo"], "to": ["Bo", "Ana"], "weight": [1, 5]})
+    >>> list(as_graph(table).edges(data="weight"))
+    [('Ana', 'Bo', 1), ('Bo', 'Ana', 5)]
     """
+    simple = isinstance(network, nx.Graph) and not network.is_multigraph()
+    if simple and not nx.is_empty(network) and not nx.number_of_selfloops(network):
+        return network
+    listing = _listing(network)
+    graph = _simplified(listing, network)
+    if listing.losses:
+        logger.warning("In the network given: %s.", "; ".join(listing.losses))
+    return graph
+
+
+def simple_graph(network: Any) -> nx.Graph:
+    """Return a simple undirected copy of what `as_graph` takes, with the nodes in order.
+
+    Examples
+    --------
+    >>> calls = nx.DiGraph([("Ana", "Bo", {"weight": 1}), ("Bo", "Ana", {"weight": 5})])
+    >>> list(simple_graph(calls).edges(data="weight"))
+    [('Ana', 'Bo', 6)]
+    """
+    listing = _listing(network)
+    listing.directed = False
+    return _simplified(listing, network)
+
+
+def _simplified(listing: Listing, network: Any) -> nx.Graph:
+    graph = listing.graph()
+    if isinstance(network, nx.Graph):
+        graph.graph.update(network.graph)
+    return graph
+
+
+def _listing(network: Any) -> Listing:
+    if isinstance(network, nx.Graph):
+        listing = Listing(nodes=dict(network.nodes(data=True)), directed=network.is_directed())
+        listing.extend(listed_edges(network))
+        return listing
     if issparse(network):
-        network = _from_matrix(network)
-    elif isinstance(network, pd.DataFrame):
-        network = _from_table(network)
-    elif any(kind.__module__.startswith("torch_geometric.") for kind in type(network).__mro__):
-        network = _from_data(network)
-    elif isinstance(network, str | PathLike):
+        return _from_matrix(network)
+    if isinstance(network, pd.DataFrame):
+        return _from_table(network)
+    if any(kind.__module__.startswith("torch_geometric.") for kind in type(network).__mro__):
+        return _from_data(network)
+    if isinstance(network, str | PathLike):
         raise ValueError(
             f"Expected a graph, not the text or path {str(network)!r}. Read a file with "
             "cgin.read_graph(path), or a data set with cgin.load_network(name)."
         )
-    elif not isinstance(network, nx.Graph):
-        raise ValueError(
-            "Expected a NetworkX graph, a SciPy sparse matrix, a pandas edge table or a "
-            f"torch-geometric Data, not {type(network).__name__}. Wrap a dense matrix in "
-            "scipy.sparse.csr_array(), or a list of edges in networkx.Graph()."
-        )
-    graph = nx.Graph()
-    graph.graph.update(network.graph)
-    graph.add_nodes_from(network.nodes(data=True))
-    graph.add_edges_from((u, v, data) for u, v, data in network.edges(data=True) if u != v)
-    if graph.number_of_edges() == 0:
-        raise ValueError(
-            "The graph has no edges (self-loops do not count), so there is nothing to learn "
-            "from. Pass a graph with at least one edge between two nodes."
-        )
-    return graph
+    raise ValueError(
+        "Expected a NetworkX graph, a SciPy sparse matrix, a pandas edge table or a "
+        f"torch-geometric Data, not {type(network).__name__}. Wrap a dense matrix in "
+        "scipy.sparse.csr_array(), or a list of edges in networkx.Graph()."
+    )
 
 
-def _from_matrix(matrix: Any) -> nx.Graph:
+def _from_matrix(matrix: Any, names: Any = None) -> Listing:
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise ValueError(
             f"An adjacency matrix must be square, and this one has the shape {matrix.shape}. "
             "Give it one row and one column for each node."
         )
-    check_size(matrix.shape[0])
+    check_size(n := matrix.shape[0])
+    names = names or range(n)
     entries = coo_array(matrix, copy=True)
     entries.sum_duplicates()
-    if np.isnan(entries.data).any():
-        raise ValueError("The adjacency matrix holds NaN. Put 0 where there is no edge.")
     entries.eliminate_zeros()
-    graph = nx.empty_graph(matrix.shape[0])
-    rows, columns, weights = entries.row.tolist(), entries.col.tolist(), entries.data.tolist()
-    graph.add_weighted_edges_from(zip(rows, columns, weights, strict=True))
-    return graph
+    gaps = np.isnan(entries.data) & (entries.row != entries.col)
+    silent = np.bincount(entries.row[gaps], minlength=n) == max(n - 1, 1)
+    listing = Listing(
+        nodes={names[i]: {"nonrespondent": True} if silent[i] else {} for i in range(n)}
+    )
+    for i, j, weight in zip(
+        entries.row.tolist(), entries.col.tolist(), entries.data.tolist(), strict=True
+    ):
+        if weight != weight:
+            listing.unknown.append((names[i], names[j]))
+        else:
+            listing.extend([(names[i], names[j], {"weight": weight})])
+    if silent[entries.col[~np.isnan(entries.data)]].any():
+        listing.directed = True
+    return listing
 
 
-def _from_table(table: pd.DataFrame) -> nx.Graph:
+def _from_table(table: pd.DataFrame) -> Listing:
     if _is_adjacency(table):
         square = table.rename(columns=str)[list(map(str, table.index))]
-        graph = _from_matrix(coo_array(square.to_numpy(dtype=float, na_value=0)))
-        return nx.relabel_nodes(graph, dict(enumerate(table.index.tolist())))
+        cells = square.to_numpy(dtype=float, na_value=np.nan)
+        return _from_matrix(coo_array(cells), table.index.tolist())
     if table.shape[1] < 2:
         raise ValueError(f"An edge table needs two columns, not {table.shape[1]}. {RENAME}")
     if table.empty:
-        return nx.Graph()
+        return Listing()
     columns = [
         column.astype(object).where(column.notna(), None).tolist() for _, column in table.items()
     ]
@@ -108,7 +163,12 @@ def _from_table(table: pd.DataFrame) -> nx.Graph:
         (row[a], row[b], {key: row[i] for key, i in others if row[i] is not None})
         for row in zip(*columns, strict=True)
     )
-    return Listing("table", edges).graph()
+    weight = weight_heading(tuple(key for key, _ in others))
+    listing = Listing(
+        nodes={name: {} for row in zip(columns[a], columns[b], strict=True) for name in row}
+    )
+    listing.extend(edge for edge in edges if not is_zero(edge[2].get(weight)))
+    return listing
 
 
 def _is_adjacency(table: pd.DataFrame) -> bool:
@@ -122,7 +182,7 @@ def _is_adjacency(table: pd.DataFrame) -> bool:
     return numeric and not (small and np.diag(table).any())
 
 
-def _from_data(data: Any) -> nx.Graph:
+def _from_data(data: Any) -> Listing:
     if hasattr(data, "edge_types") or getattr(data, "edge_index", None) is None:
         raise ValueError(
             f"This {type(data).__name__} has no single edge_index. Pass one Data: dataset[0] for a "
@@ -133,9 +193,10 @@ def _from_data(data: Any) -> nx.Graph:
     check_size(n_nodes)
     if pairs.ndim != 2 or len(pairs) != 2 or ((pairs < 0) | (pairs >= n_nodes)).any():
         raise ValueError(f"edge_index must have two rows, of node numbers from 0 to {n_nodes - 1}.")
-    graph = nx.empty_graph(n_nodes)
-    graph.add_edges_from(pairs.T.tolist())
-    return graph
+    x = getattr(data, "x", None)
+    rows = [] if x is None else x.detach().cpu().to_dense().numpy()
+    nodes = {i: {"x": rows[i]} if len(rows) else {} for i in range(n_nodes)}
+    return Listing("Data", nodes, *pairs.tolist())
 
 
 def from_pairs(pairs: np.ndarray, n_nodes: int) -> csr_array:

@@ -39,8 +39,8 @@ def test_the_summary_says_all_that_was_lost_and_is_logged(read, caplog):
     graph = read(text)
     summary = (
         "Read 4 nodes and 1 edge from network.csv (edge list, columns 'from' and 'to'); left out "
-        "the title above line 2; ignored unnamed column 1; merged 1 repeated or reversed edge; "
-        "left out 1 self-loop; left out 1 edge of weight 0."
+        "the title above line 2; ignored unnamed column 1; left out 1 edge of weight 0; left out 1 "
+        "self-loop; merged 1 reversed edge, adding up their 'weight'."
     )
     assert graph.graph["summary"] == summary
     assert graph.edges["a", "b"] == {"weight": 1}

@@ -8,6 +8,7 @@ from unicodedata import normalize
 import networkx as nx
 
 from cgin.checks import MAX_NODES, TooLargeError
+from cgin.networks import simplify
 from cgin.networks.reading.cells import is_zero, weight_heading
 
 Edge = tuple[Any, Any, dict[str, Any]]
@@ -38,35 +39,15 @@ class Listing:
     losses: list[str] = field(default_factory=list)  # what was merged, left out or is in doubt
 
     def graph(self) -> nx.Graph:
-        """Return the simple graph, and record what that loses. A repeat's first entry is kept."""
-        graph = nx.Graph()
-        graph.add_nodes_from(self.nodes.items())
-        zeros = loops = repeats = 0
-        for u, v, data in self.edges:
-            if data and is_zero(data.get(weight_heading(tuple(data)))):
-                zeros += 1
-                graph.add_nodes_from((u, v))
-            elif u == v:
-                loops += 1
-                graph.add_node(u)
-            elif graph.has_edge(u, v):
-                repeats += 1
-            else:
-                graph.add_edges_from(((u, v, data),))
-        check_size(len(graph))
-        for number, loss in (
-            (repeats, f"merged {count(repeats, 'repeated or reversed edge')}"),
-            (loops, f"left out {count(loops, 'self-loop')}"),
-            (zeros, f"left out {count(zeros, 'edge')} of weight 0"),
-        ):
-            if number:
-                self.losses.append(loss)
-        if nx.is_empty(graph):
-            raise ValueError(
-                f"It has no edges{''.join(f'; {loss}' for loss in self.losses)}. A network needs "
-                "at least one edge between two nodes, such as the row Ana,Bo."
-            )
-        return graph
+        """Return the simple graph, and record what that loses."""
+        edges = list(self.edges)
+        nodes = {n: {} for edge in edges for n in edge[:2]}
+        simple = simplify.Listing(nodes=self.nodes | {n: {} for n in nodes if n not in self.nodes})
+        simple.directed, simple.losses = False, self.losses
+        simple.extend(e for e in edges if not is_zero(e[2].get(weight_heading(tuple(e[2])))))
+        if zeros := len(edges) - len(simple.sources):
+            self.losses.append(f"left out {count(zeros, 'edge')} of weight 0")
+        return simple.graph()
 
     def summary(self, graph: nx.Graph, name: str) -> str:
         """Say in one line what was read, merged and left out."""

@@ -1,0 +1,16 @@
+"""The words of headings and of messages."""
+
+import re
+
+WEIGHTS = {"weight", "weights", "w", "value", "count", "strength", "freq", "frequency"}
+WEIGHTS |= {"gewicht", "poids", "peso"}
+
+
+def words(cell: str) -> tuple[str, ...]:
+    """Split a heading such as "FromNodeId" or "id_1" into words and numbers, in lower case."""
+    return tuple(re.findall(r"[^\W\d_]+|\d+", re.sub("(?<=[a-z])(?=[A-Z])", " ", cell).lower()))
+
+
+def count(number: int, noun: str) -> str:
+    """Return "1 edge" or "2 edges"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
