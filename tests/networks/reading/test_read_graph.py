@@ -43,7 +43,7 @@ def test_the_summary_says_all_that_was_lost_and_is_logged(read, caplog):
         "self-loop; merged 1 reversed edge, adding up their 'weight'."
     )
     assert graph.graph["summary"] == summary
-    assert graph.edges["a", "b"] == {"weight": 1}
+    assert graph.edges["a", "b"] == {"weight": 3}
     read(text, quiet=True)
     assert caplog.record_tuples == [("cgin.networks.reading", logging.WARNING, summary)]
 
