@@ -36,7 +36,7 @@ def serve_from(monkeypatch, tmp_path):
     def serve_from(port):
         url = f"http://127.0.0.1:{port}/toy.edges"
         source = Source(url, hashlib.sha256(CONTENT).hexdigest(), "made up")
-        monkeypatch.setattr(downloads, "SOURCES", {"toy": source})
+        monkeypatch.setattr(downloads, "FILES", {"toy": source})
 
     return serve_from
 
@@ -96,3 +96,12 @@ def test_cgin_data_is_checked_and_nothing_is_downloaded(server, tmp_path, monkey
         fetch("toy")
     (folder / "toy.edges").write_bytes(CONTENT)
     assert (fetch("toy"), server.requests) == (folder / "toy.edges", 0)
+
+
+@pytest.mark.parametrize("place", ["data/attributed", "."])
+def test_a_file_is_also_found_in_attributed_and_in_the_cache(server, tmp_path, monkeypatch, place):
+    (tmp_path / "data" / "attributed").mkdir(parents=True)
+    monkeypatch.setenv("CGIN_DATA", str(tmp_path / "data"))
+    assert not is_available("toy")
+    (path := tmp_path / place / "toy.edges").write_bytes(CONTENT)
+    assert (is_available("toy"), fetch("toy"), server.requests) == (True, path, 0)
