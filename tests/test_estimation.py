@@ -194,7 +194,9 @@ def test_odd_graphs_get_possible_values(graph, n_missing):
 
 
 @settings(derandomize=True, deadline=None, max_examples=25)
-@given(st.integers(2, 14), st.integers(1, 40), st.integers(1, 30), st.sampled_from(MECHANISMS))
+@given(
+    st.integers(2, 14), st.integers(1, 40), st.integers(1, 30), st.sampled_from(list(MECHANISMS))
+)
 def test_any_small_graph_gets_possible_values(n, m, n_missing, mechanism):
     graph = nx.gnm_random_graph(n, m, seed=0)
     assert_possible(estimate_statistics(graph, n_missing, mechanism=mechanism), graph, n_missing)

@@ -8,11 +8,13 @@ from hypothesis import strategies as st
 
 import cgin
 from cgin.networks.convert import adjacency
-from cgin.problem import MECHANISMS, choose_hidden
+from cgin.problem import MECHANISMS
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
-@given(st.integers(2, 40), st.floats(0.01, 0.99), st.integers(0, 99), st.sampled_from(MECHANISMS))
+@given(
+    st.integers(2, 40), st.floats(0.01, 0.99), st.integers(0, 99), st.sampled_from(list(MECHANISMS))
+)
 def test_a_split_is_the_induced_subgraph_and_the_rest(n, fraction, seed, mechanism):
     graph = nx.gnm_random_graph(n, n, seed=seed)
     split = cgin.hide_nodes(graph, fraction, seed, mechanism)
@@ -39,7 +41,7 @@ def test_the_seed_decides_the_split():
 )
 def test_how_often_the_centre_of_a_star_goes(mechanism, chance):
     A, rng = adjacency(nx.star_graph(4)), np.random.default_rng(0)
-    hidden = Counter(choose_hidden(A, 1, mechanism, rng)[0] for _ in range(4000))
+    hidden = Counter(MECHANISMS[mechanism].choose(A, 1, rng)[0] for _ in range(4000))
     assert hidden[0] / 4000 == pytest.approx(chance, abs=0.025)
 
 

@@ -5,26 +5,32 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cgin.assessment import assess as assess
-    from cgin.completion import Completion as Completion
     from cgin.estimation import estimate_statistics as estimate_statistics
     from cgin.evaluation import evaluate as evaluate
     from cgin.methods import complete as complete
+    from cgin.methods.contract import check_method as check_method
     from cgin.networks.datasets import load_network as load_network
     from cgin.networks.reading import read_graph as read_graph
     from cgin.networks.writing import write_graph as write_graph
+    from cgin.problem import Completion as Completion
+    from cgin.problem import Observation as Observation
     from cgin.problem import Split as Split
     from cgin.problem import hide_nodes as hide_nodes
+    from cgin.problem import observe as observe
 
 # Names load on first use, so that `cgin --help` waits for no scientific library.
 _HOMES = {
-    "Completion": "cgin.completion",
+    "Completion": "cgin.problem",
+    "Observation": "cgin.problem",
     "Split": "cgin.problem",
     "assess": "cgin.assessment",
+    "check_method": "cgin.methods.contract",
     "complete": "cgin.methods",
     "estimate_statistics": "cgin.estimation",
     "evaluate": "cgin.evaluation",
     "hide_nodes": "cgin.problem",
     "load_network": "cgin.networks.datasets",
+    "observe": "cgin.problem",
     "read_graph": "cgin.networks.reading",
     "write_graph": "cgin.networks.writing",
 }

@@ -10,9 +10,9 @@ from tqdm import tqdm
 
 from cgin.checks import TooLargeError, one_of, whole_number
 from cgin.evaluation import can_match, evaluate
-from cgin.methods import DEFAULT_METHOD, METHODS, assuming, complete
+from cgin.methods import DEFAULT_METHOD, METHODS, complete
 from cgin.networks.convert import simple_graph
-from cgin.problem import Mechanism, Split, hide_nodes
+from cgin.problem import MechanismName, Split, hide_nodes
 
 LEAST_RATIO = 1.2  # a score must pass its control by a fifth to be of any use
 
@@ -75,7 +75,7 @@ def assess(
     graph: Any,
     methods: Sequence[str] = (),
     fraction: float = 0.2,
-    mechanism: Mechanism = "uniform",
+    mechanism: MechanismName = "uniform",
     seed: int = 0,
     repeats: int | None = None,
 ) -> Assessment:
@@ -132,8 +132,8 @@ def assess(
     return Assessment(pd.concat(tables, ignore_index=True), metric, list(notes.values()))
 
 
-def _score(split: Split, method: str, mechanism: Mechanism, seed: int) -> pd.DataFrame:
-    result = complete(split.observed, split.n_missing, method, seed, **assuming(method, mechanism))
+def _score(split: Split, method: str, mechanism: MechanismName, seed: int) -> pd.DataFrame:
+    result = complete(split.seen, None, method, seed)
     scores = evaluate(result, split, seed, ["one-step"] if can_match(split) else [])
     return scores[scores.region == "all"]
 

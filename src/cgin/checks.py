@@ -5,9 +5,10 @@ from collections.abc import Collection
 from numbers import Real
 from typing import Any
 
-MAX_NODES = 500_000  # observed plus missing, for any method
-MAX_MISSING_EDGES = 5_000_000  # at the observed density, for any method
+MAX_NODES = 2_000_000  # observed plus missing, for any method
+MAX_MISSING_EDGES = 10_000_000  # at the observed density, for any method
 MAX_DENSE_ENTRIES = 100_000_000  # in `Completion.probabilities`
+MAX_UNKNOWN_PAIRS = 25_000_000  # listed one by one, for named nodes
 MAX_DENSE_NODES = 6_000  # for matching, and for methods that train on all pairs
 MAX_MATCHED_NODES = 2_000  # missing nodes, for matching
 
@@ -21,6 +22,13 @@ def whole_number(name: str, value: Any, minimum: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, Real) or value % 1 or value < minimum:
         raise ValueError(f"{name} must be a whole number of at least {minimum}, not {value!r}.")
     return int(value)  # type: ignore[call-overload]
+
+
+def share_of_nodes(fraction: Any) -> float:
+    """Return `fraction` as a float, if it lies between 0 and 1."""
+    if not isinstance(fraction, Real) or not 0 < float(fraction) < 1:
+        raise ValueError(f"fraction must lie between 0 and 1, such as 0.2, not {fraction!r}.")
+    return float(fraction)
 
 
 def one_of(name: str, value: Any, choices: Collection[Any]) -> None:

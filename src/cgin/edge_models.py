@@ -2,12 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
 from cgin.checks import MAX_DENSE_ENTRIES
+
+if TYPE_CHECKING:
+    from cgin.problem import Observation
 
 BLOCK_ENTRIES = 1_000_000
 
@@ -25,6 +29,8 @@ class EdgeModel(ABC):
     A subclass supplies `rows`. The rest walks over those a block at a time, and can be
     overridden where the model knows a quicker way.
     """
+
+    draws_arcs = False  # whether `draw` gives directions, or leaves them to a shared step
 
     def __init__(self, n_observed: int, n_missing: int) -> None:
         self.n_observed, self.n_missing = n_observed, n_missing
@@ -80,7 +86,10 @@ class ScoredEdges(EdgeModel):
 
     def rescale(self, A: csr_array) -> "ScoredEdges":
         """Set γ so that the inverted L is as dense as the observed graph `A`, and return self."""
-        target = edges_to_expect(A, self.n_missing)
+        return self.scale_to(edges_to_expect(A, self.n_missing))
+
+    def scale_to(self, target: float) -> "ScoredEdges":
+        """Set γ so that `target` edges are expected, and return self."""
         self.gamma = 1.0
         # One round is exact unless γ passes 1, when the cap at 1 takes back part of each step.
         for _ in range(30):
@@ -124,6 +133,90 @@ class InnerProductEdges(ScoredEdges):
         chunks = np.array_split(pairs, len(pairs) // 4096 + 1)
         logits = [np.einsum("kd,kd->k", self.H[c[:, 0]], self.H[c[:, 1]]) for c in chunks]
         return pairs[(coins[first] < sigmoid(np.concatenate(logits))) & (pairs[:, 0] < pairs[:, 1])]
+
+
+class MatrixEdges(EdgeModel):
+    """Probabilities that the user computed, held as they came."""
+
+    def __init__(self, P: np.ndarray) -> None:
+        super().__init__(P.shape[0] - P.shape[1], P.shape[1])
+        self.P = P
+
+    def rows(self, nodes: np.ndarray) -> np.ndarray:
+        return self.P[nodes]
+
+
+class AcrossSides(ScoredEdges):
+    """Another model's probabilities, with all their mass moved to pairs of unlike nodes."""
+
+    def __init__(self, model: EdgeModel, sides: np.ndarray, n_edges: int) -> None:
+        super().__init__(model.n_observed, model.n_missing)
+        self.model, self.sides = model, sides
+        pairs, seen = (
+            np.bincount(s, minlength=2).prod() for s in (sides, sides[: self.n_observed])
+        )
+        self.scale_to(n_edges * (pairs / seen - 1))
+
+    def scores(self, nodes: np.ndarray) -> np.ndarray:
+        return self.model.rows(nodes) * (self.sides[nodes, None] != self.sides[self.n_observed :])
+
+
+class PairModel(EdgeModel):
+    """A chance for each of a list of unknown `pairs` of named nodes. Any other pair has none.
+
+    In a directed network a pair is an arc, from its first position to its second.
+    """
+
+    draws_arcs = True
+
+    def __init__(self, seen: "Observation", pairs: np.ndarray, chances: np.ndarray) -> None:
+        super().__init__(seen.n_observed, seen.n_missing)
+        self.seen, self.pairs, self.chances = seen, pairs, chances
+
+    def rows(self, nodes: np.ndarray) -> np.ndarray:
+        """Return a column for each of `seen.open_nodes`: see `Completion.probabilities`."""
+        seen, columns = self.seen, self.seen.open_nodes
+        arcs = csr_array((self.chances, tuple(self.pairs.T)), shape=(seen.size, seen.size))
+        sent, received = arcs[columns][:, nodes].toarray().T, arcs[nodes][:, columns].toarray()
+        return np.maximum(sent, received * (not seen.directed or columns >= self.n_observed))
+
+    def missing_degrees(self) -> np.ndarray:
+        return np.bincount(self.pairs.ravel(), self.chances.repeat(2), self.seen.size)
+
+    def expected_edges(self) -> float:
+        return float(self.chances.sum())
+
+    def draw(self, rng: np.random.Generator) -> np.ndarray:
+        return self.pairs[rng.random(len(self.pairs)) < self.chances]
+
+
+def as_edge_model(answer: object, seen: "Observation") -> EdgeModel:
+    """Return a method's answer as a model, or say why it is no answer to `seen`."""
+    No, Nm, columns = seen.n_observed, seen.n_missing, seen.open_nodes
+    if isinstance(answer, EdgeModel):
+        if (answer.n_observed, answer.n_missing) != (No, Nm):
+            raise ValueError(f"Expected a model of {No} observed and {Nm} missing nodes.")
+        return answer
+    P = np.array(answer)
+    if P.shape != (No + Nm, len(columns)) or P.dtype.kind not in "biuf":
+        raise ValueError(
+            f"Expected a dense array of numbers with shape ({No + Nm}, {len(columns)}), not "
+            f"{P.shape}: a row for each observed node, then for each missing one, and a column "
+            "for each node whose ties are unknown."
+        )
+    P = P.astype(float)
+    if not ((P >= 0) & (P <= 1)).all():
+        raise ValueError("Probabilities must lie in [0, 1], with no NaN. Rescale your scores.")
+    if seen.lacks_ties:
+        pairs = seen.unknown_pairs()
+        u, v = np.where(np.isin(pairs[:, :1], columns), pairs, pairs[:, ::-1]).T
+        return PairModel(seen, pairs, P[v, np.searchsorted(columns, u)])
+    if not np.allclose(P[No:], P[No:].T, atol=1e-6):
+        raise ValueError(
+            f"The last {Nm} rows must form a symmetric block. Average it with its transpose."
+        )
+    np.fill_diagonal(P[No:], 0)
+    return MatrixEdges(P)
 
 
 def sigmoid(x: np.ndarray) -> np.ndarray:

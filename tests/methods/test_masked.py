@@ -157,7 +157,7 @@ def test_millions_of_missing_edges_are_fitted_without_drawing_them(monkeypatch):
 @given(
     edges=st.lists(st.tuples(st.integers(0, 11), st.integers(0, 11)), max_size=30),
     n_missing=st.integers(1, 30),
-    mechanism=st.sampled_from(MECHANISMS),
+    mechanism=st.sampled_from(list(MECHANISMS)),
 )
 @settings(max_examples=25, derandomize=True, deadline=None)
 def test_any_small_graph_gets_valid_probabilities(edges, n_missing, mechanism):

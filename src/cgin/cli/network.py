@@ -71,7 +71,7 @@ def complete(
     parse_missing(missing, 0)  # before any slow import
     import cgin
     from cgin.cli import summaries
-    from cgin.methods import DEFAULT_METHOD, assuming
+    from cgin.methods import DEFAULT_METHOD
     from cgin.networks.writing import TABLE_SUFFIXES, check_output, write_table
     from cgin.problem import MECHANISMS
 
@@ -82,11 +82,13 @@ def complete(
         check_output(degrees, [*inputs, *outputs], TABLE_SUFFIXES)
     one_of("mechanism", mechanism, MECHANISMS)
     method = method or DEFAULT_METHOD
-    settings = assuming(method, mechanism) | ({} if device == "cpu" else {"device": device})
+    settings = {} if device == "cpu" else {"device": device}
 
     graph = _read(file, reading)
     n_missing = parse_missing(missing, len(graph))
-    result = cgin.complete(graph, n_missing, method, seed, **settings)
+    result = cgin.complete(
+        cgin.observe(graph, n_missing, mechanism=mechanism), None, method, seed, **settings
+    )
     for i, path in enumerate(outputs):
         cgin.write_graph(result.sample(seed * samples + i), path)
     if degrees:

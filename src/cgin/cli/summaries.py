@@ -6,8 +6,8 @@ from textwrap import fill
 import pandas as pd
 
 from cgin.assessment import Assessment
-from cgin.completion import Completion
 from cgin.estimation import caution
+from cgin.problem import Completion
 
 MEANINGS = {
     "ap_all_pairs": "average precision on the hidden nodes' edges",

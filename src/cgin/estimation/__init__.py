@@ -12,14 +12,14 @@ from cgin.estimation.custom import CustomMeasure, Functions, named
 from cgin.estimation.rehiding import Statistic, View, interval, rehearse
 from cgin.estimation.standard import standard_statistics
 from cgin.networks.convert import adjacency, simple_graph
-from cgin.problem import MECHANISMS, Mechanism
+from cgin.problem import MECHANISMS, MechanismName
 
 
 def estimate_statistics(
     graph: Any,
     n_missing: int,
     seed: int = 0,
-    mechanism: Mechanism = "uniform",
+    mechanism: MechanismName = "uniform",
     statistics: Functions | None = None,
     bounds: Mapping[str, tuple[float, float]] | None = None,
 ) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from cgin.problem import Mechanism, choose_hidden
+from cgin.problem import MECHANISMS, MechanismName
 
 MAX_STEP = 0.2  # a larger share would break networks apart, and say little about the slope
 REHIDINGS = (20, 5)  # of the observed graph, and then of each of those
@@ -23,7 +23,7 @@ class View:
     A: csr_array
     nodes: np.ndarray  # positions in the observed graph
     size: int
-    mechanism: Mechanism
+    mechanism: MechanismName
     rng: np.random.Generator
     depth: int = 0
     _known: dict[Measure, float] = field(default_factory=dict)
@@ -64,7 +64,7 @@ class View:
         # Uniform hiding deals the nodes into folds. Each goes equally often, so noise cancels.
         folds = round(n / count) if self.mechanism == "uniform" else 1
         while True:
-            drawn = choose_hidden(self.A, min(folds * count, n), self.mechanism, rng)
+            drawn = MECHANISMS[self.mechanism].choose(self.A, min(folds * count, n), rng)
             for hidden in np.resize(drawn, (folds, count)):
                 yield np.delete(np.arange(n), hidden)
 

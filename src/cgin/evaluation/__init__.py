@@ -7,12 +7,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from cgin.checks import MAX_DENSE_NODES, MAX_MATCHED_NODES, TooLargeError, one_of, whole_number
-from cgin.completion import Completion
+from cgin.edge_models import EdgeModel, as_edge_model
 from cgin.evaluation.controls import shuffle_all, shuffle_like_degree
 from cgin.evaluation.node_scores import NodeScorer
 from cgin.evaluation.pair_scores import MATCHINGS, PairScorer
-from cgin.evaluation.prediction import as_edge_model
-from cgin.problem import Split
+from cgin.problem import Completion, Split
 
 
 def evaluate(
@@ -60,14 +59,14 @@ def evaluate(
     matchings = [matchings] if isinstance(matchings, str) else list(matchings)
     for matching in matchings:
         one_of("matching", matching, MATCHINGS)
-    No, N = len(split.observed), len(split.graph)
+    No, N = split.seen.n_observed, split.seen.size
     if matchings and not can_match(split):
         raise TooLargeError(
             f"Matching is limited to {MAX_DENSE_NODES:,} nodes, {MAX_MATCHED_NODES:,} of them "
             f"hidden; this split has {N:,} and {split.n_missing:,}. Pass matchings=() for the "
             "scores that need no matching."
         )
-    model = as_edge_model(result, split)
+    model = _model(result, split)
     whole, expected_degree = split.adjacency(), model.missing_degrees()
     degrees = whole[:No, :No].sum(axis=1)
     for_pairs, for_nodes, for_controls = np.random.default_rng([seed, 2]).spawn(3)
@@ -90,6 +89,20 @@ def evaluate(
     return table.assign(lift=table.value - table.control)
 
 
+def _model(result: Completion | ArrayLike, split: Split) -> EdgeModel:
+    if not isinstance(result, Completion):
+        return as_edge_model(result, split.seen)
+    if (
+        result.seen.nodes.tolist() != split.seen.nodes.tolist()
+        or result.n_missing != split.n_missing
+    ):
+        raise ValueError(
+            "This completion is of another problem: its nodes, their order or its number of "
+            "missing nodes differ. Score complete(split.observed, split.n_missing)."
+        )
+    return result.edges
+
+
 def can_match(split: Split) -> bool:
     """Say whether a split is small enough for the scores that need matching."""
-    return len(split.graph) <= MAX_DENSE_NODES and split.n_missing <= MAX_MATCHED_NODES
+    return split.seen.size <= MAX_DENSE_NODES and split.n_missing <= MAX_MATCHED_NODES

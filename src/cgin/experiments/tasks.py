@@ -7,18 +7,15 @@ Names that end in `seconds` are costs, which `verify` does not compare.
 import time
 from typing import Any
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 
-from cgin.checks import one_of
-from cgin.completion import Completion
 from cgin.evaluation import evaluate
 from cgin.evaluation.matching import match_converged, reorder
 from cgin.methods import complete, method_settings
 from cgin.networks.datasets import load_network
 from cgin.networks.statistics import describe, reachable_cc
-from cgin.problem import MECHANISMS, Split, hide_nodes
+from cgin.problem import Completion, Observation, Split, hide_nodes
 
 Keywords = dict[str, Any] | None
 
@@ -38,9 +35,9 @@ def score(
     mechanism: str = "uniform",
     settings: Keywords = None,
 ) -> dict[str, float]:
-    """Hide nodes, complete, and score in every way. `mechanism` may also be "latest"."""
+    """Hide nodes, complete, and score in every way."""
     split = make_split(network, parameters, fraction, mechanism, seed)
-    result, seconds = timed_completion(split.observed, split.n_missing, method, seed, settings)
+    result, seconds = timed_completion(split.seen, method, seed, settings)
     return {"fit_seconds": seconds} | flat(evaluate(result, split, seed))
 
 
@@ -60,21 +57,17 @@ def match(
 def make_split(
     network: str, parameters: Keywords, fraction: float, mechanism: Any, seed: int
 ) -> Split:
-    """Return a run's problem. "latest" hides the nodes that a generator added last."""
-    one_of("mechanism", mechanism, [*MECHANISMS, "latest"])
+    """Return a run's problem."""
     graph = load_network(network, seed, **parameters or {})
-    if mechanism == "latest":
-        count = hide_nodes(graph, fraction).n_missing
-        return Split(graph, list(graph)[-count:], mechanism)
     return hide_nodes(graph, fraction, seed, mechanism)
 
 
 def timed_completion(
-    observed: nx.Graph, n_missing: int, method: str, seed: int, settings: Keywords
+    seen: Observation, method: str, seed: int, settings: Keywords
 ) -> tuple[Completion, float]:
     method_settings(method)  # imports are no part of a method's time
     start = time.thread_time()
-    result = complete(observed, n_missing, method, seed, **settings or {})
+    result = complete(seen, None, method, seed, **settings or {})
     return result, time.thread_time() - start
 
 

@@ -1,54 +1,64 @@
-"""The table of methods, and the one function that runs any of them.
+"""The one function that runs any method.
 
-A method is a module with a frozen dataclass `Settings` and a function
-`fit(A, n_missing, settings, rng)` that returns an `EdgeModel`. It may add a function
-`preset(settings)`, which returns the defaults that those settings imply.
+One of our methods is a module with a frozen dataclass `Settings` and a function
+`fit(seen, settings, rng)` that returns an `EdgeModel`. It may add a set `USES`, of the `FACTS` that
+it takes into account, and a function `preset(settings)`, of the defaults that those settings imply.
 """
 
-from importlib import import_module
-from types import ModuleType
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from cgin.checks import MAX_MISSING_EDGES, TooLargeError, missing_count, one_of, whole_number
-from cgin.completion import Completion
-from cgin.edge_models import edges_to_expect
-from cgin.methods.settings import build_settings
-from cgin.networks.convert import adjacency, simple_graph
+from cgin.checks import MAX_MISSING_EDGES, TooLargeError, whole_number
+from cgin.edge_models import as_edge_model, edges_to_expect
+from cgin.methods.registry import DEFAULT_METHOD, METHODS, MethodLike, find_method
+from cgin.problem import Completion, Observation
+from cgin.problem.observing import Count, as_observation
 
-# Name → (module, label in figures). A module loads on first use, since some import torch.
-METHODS = {
-    "cgin": ("gin", "C-GIN"),
-    "masked": ("masked", "Masked"),
-    "g-gcn": ("g_gcn", "G-GCN"),
-    "kronem": ("kronem", "KronEM"),
-    "pa": ("pa", "PA"),
-    "random-de": ("random_de", "Random-De"),
-    "copy": ("copying", "Copying"),
+__all__ = ["DEFAULT_METHOD", "METHODS", "complete", "method_settings"]
+
+# The facts that no shared step can enforce: their names for users, and how to withhold them.
+FACTS = {
+    "nonrespondents": ("non-respondents or unknown ties", "--nonrespondents none"),
+    "degrees": ("true degrees", "a count in place of --true-degrees (degrees=)"),
+    "attributes": ("node attributes", "--attributes none (attributes=[])"),
+    "cap": ("a cap on nominations", "no --cap (cap=)"),
 }
-DEFAULT_METHOD = "masked"
+
+
+class UnusedFactError(ValueError):
+    """The method would have to ignore something that is known."""
 
 
 def complete(
-    graph: Any, n_missing: int, method: str = DEFAULT_METHOD, seed: int = 0, **settings: Any
+    graph: Any,
+    n_missing: Count | None = None,
+    method: MethodLike = DEFAULT_METHOD,
+    seed: int = 0,
+    **settings: Any,
 ) -> Completion:
-    """Infer how `n_missing` unseen nodes attach to a network and to each other.
+    """Infer how the missing nodes of a network attach to it and to each other.
 
     Parameters
     ----------
-    graph : networkx.Graph, SciPy sparse matrix, pandas edge table or torch-geometric Data
-        The observed network. Directions, weights, repeated edges and self-loops are ignored.
-        It is not changed.
-    n_missing : int
-        How many nodes are missing.
-    method : {"masked", "cgin", "g-gcn", "kronem", "pa", "random-de", "copy"}
-        The method.
+    graph : Observation, or a network in any form that `observe` takes
+        What is known. It is not changed.
+    n_missing : int, optional
+        With a network: how many nodes are missing, as in `observe`.
+    method : {"masked", "cgin", "g-gcn", "kronem", "pa", "random-de", "copy"}, function or str
+        One of ours; your own function ``fit(observation, rng)``, which returns an array like
+        `Completion.probabilities`; or such a function in a file, as ``"mine.py:fit"``.
     seed : int
         The same seed gives the same result on one machine.
     **settings
         Fields of the method's `Settings`, such as ``mechanism="hubs"`` for "masked" or
-        ``encoder="gat"`` for "cgin".
+        ``encoder="gat"`` for "cgin". Your own function gets them as keywords.
+
+    Returns
+    -------
+    Completion
+        Probabilities, rankings and samples.
 
     Examples
     --------
@@ -56,30 +66,42 @@ def complete(
     >>> cgin.complete(cgin.load_network("karate"), n_missing=5, method="cgin", epochs=40)
     Completion(cgin: 34 observed nodes, 5 missing, assumed mechanism uniform)
     """
-    observed = simple_graph(graph)
-    count = missing_count(n_missing, len(observed))
     rng = np.random.default_rng(whole_number("seed", seed, 0))
-    chosen = method_settings(method, **settings)
-    A = adjacency(observed)
-    if (n_edges := edges_to_expect(A, count)) > MAX_MISSING_EDGES:
-        raise TooLargeError(
-            f"At the observed density, {count:,} missing nodes would have {n_edges:,.0f} edges, "
-            f"past the limit of {MAX_MISSING_EDGES:,}. Check the number of missing nodes."
+    chosen = find_method(method)
+    own = chosen.settings(settings)
+    seen = as_observation(graph, n_missing, settings.get("mechanism"))
+    if hasattr(own, "mechanism"):
+        own = replace(own, mechanism=seen.mechanism.name)
+    for fact in sorted(facts_of(seen) - chosen.uses):
+        raise UnusedFactError(
+            f"The method {chosen.name} cannot use {FACTS[fact][0]}. Use the method masked, or "
+            f"give {FACTS[fact][1]}."
         )
-    model = _module(method).fit(A, count, chosen, rng)
-    return Completion(observed, method, chosen, model)
+    check_missing_edges(seen)
+    model = as_edge_model(chosen.fit(seen, own, rng), seen)
+    return Completion(seen, chosen.name, own, model, chosen.uses)
 
 
-def method_settings(method: str, /, **settings: Any) -> Any:
+def facts_of(seen: Observation) -> set[str]:
+    """Return those of `FACTS` that an observation holds."""
+    held = {
+        "nonrespondents": seen.lacks_ties,
+        "degrees": seen.degrees is not None,
+        "attributes": seen.attributes.shape[1] > 0,
+        "cap": seen.cap is not None,
+    }
+    return {fact for fact, holds in held.items() if holds}
+
+
+def check_missing_edges(seen: Observation) -> None:
+    """Refuse a count that implies more edges than can be drawn."""
+    if (n_edges := edges_to_expect(seen.adjacency, seen.n_missing)) > MAX_MISSING_EDGES:
+        raise TooLargeError(
+            f"At the observed density, {seen.n_missing:,} missing nodes would have {n_edges:,.0f} "
+            f"edges, past the limit of {MAX_MISSING_EDGES:,}. Check the number of missing nodes."
+        )
+
+
+def method_settings(method: MethodLike, /, **settings: Any) -> Any:
     """Return a method's full, checked `Settings`: its defaults, a preset, then the keywords."""
-    return build_settings(method, _module(method), settings)
-
-
-def assuming(method: str, mechanism: str) -> dict[str, Any]:
-    """Return the setting that tells a method how nodes went missing, if it takes one."""
-    return {"mechanism": mechanism} if hasattr(method_settings(method), "mechanism") else {}
-
-
-def _module(method: str) -> ModuleType:
-    one_of("method", method, METHODS)
-    return import_module(f"cgin.methods.{METHODS[method][0]}")
+    return find_method(method).settings(settings)

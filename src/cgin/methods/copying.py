@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array, vstack
 
 from cgin.edge_models import EdgeModel, ScoredEdges
+from cgin.problem import Observation
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,8 @@ class TwinEdges(ScoredEdges):
         return self.links[nodes].toarray()
 
 
-def fit(A: csr_array, n_missing: int, settings: Settings, rng: np.random.Generator) -> EdgeModel:
+def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> EdgeModel:
     """Pick the originals, all different if there are enough, and rescale."""
+    A, n_missing = seen.adjacency, seen.n_missing
     originals = np.resize(rng.permutation(A.shape[0]), n_missing)
     return TwinEdges(A, originals).rescale(A)

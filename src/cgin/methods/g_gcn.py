@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 import torch
-from scipy.sparse import csr_array, triu
+from scipy.sparse import triu
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, softplus
 
@@ -14,6 +14,7 @@ from cgin.checks import dense_size, whole_number
 from cgin.edge_models import InnerProductEdges
 from cgin.methods.torch_tools import progress, seeded, torch_device
 from cgin.networks.convert import from_pairs
+from cgin.problem import Observation
 
 GROUP_SIZE = 64  # nodes whose pairs the sampled loss scores together
 
@@ -221,9 +222,7 @@ def growth_loss(
     return torch.stack(losses).sum()
 
 
-def fit(
-    A: csr_array, n_missing: int, settings: Settings, rng: np.random.Generator
-) -> GaussianEdges:
+def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> GaussianEdges:
     """Train on the observed graph, then let the missing nodes arrive as one more batch.
 
     Examples
@@ -233,6 +232,7 @@ def fit(
     >>> result.model.mean.shape, list(result.history)
     ((39, 200), ['iteration', 'loss'])
     """
+    A, n_missing = seen.adjacency, seen.n_missing
     No, N = A.shape[0], A.shape[0] + n_missing
     dense_size("G-GCN", N)
     device, edges = torch_device(settings.device), np.column_stack(triu(A).nonzero())

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from cgin.edge_models import EdgeModel, ScoredEdges
+from cgin.problem import Observation
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class DegreeEdges(ScoredEdges):
         return np.repeat(self.score[nodes, None], self.n_missing, axis=1)
 
 
-def fit(A: csr_array, n_missing: int, settings: Settings, rng: np.random.Generator) -> EdgeModel:
+def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> EdgeModel:
     """Score by degree, and rescale to the observed density."""
+    A, n_missing = seen.adjacency, seen.n_missing
     return DegreeEdges(A.sum(axis=1), n_missing).rescale(A)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from cgin.edge_models import EdgeModel, InnerProductEdges
+from cgin.problem import Observation
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,8 @@ class Settings:
     width: int = 64
 
 
-def fit(A: csr_array, n_missing: int, settings: Settings, rng: np.random.Generator) -> EdgeModel:
+def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> EdgeModel:
     """Draw standard normal embeddings, and rescale to the observed density."""
+    A, n_missing = seen.adjacency, seen.n_missing
     H = rng.standard_normal((A.shape[0] + n_missing, settings.width))
     return InnerProductEdges(H, A.shape[0]).rescale(A)

@@ -30,6 +30,18 @@ def grid(side: int = 33, seed: int = 0) -> nx.Graph:
     return nx.convert_node_labels_to_integers(nx.grid_2d_graph(side, side))
 
 
+def triangular(side: int = 33, seed: int = 0) -> nx.Graph:
+    """A square lattice with one diagonal in every cell. It is the same for every seed."""
+    graph = nx.grid_2d_graph(side, side)
+    graph.add_edges_from(((i, j), (i + 1, j + 1)) for i, j in np.ndindex(side - 1, side - 1))
+    return nx.convert_node_labels_to_integers(graph)
+
+
+def tree(n: int = 1000, seed: int = 0) -> nx.Graph:
+    """One of all the trees on `n` nodes, each as likely as any other."""
+    return nx.random_labeled_tree(n, seed=seed)
+
+
 def circulant(n: int = 1000, offsets: Sequence[int] = (1, 3), seed: int = 0) -> nx.Graph:
     """A ring whose nodes link to those `offsets` ahead. It is the same for every seed."""
     return nx.circulant_graph(n, offsets)
@@ -85,6 +97,8 @@ GENERATORS: dict[str, Callable[..., nx.Graph]] = {
     "forest-fire": forest_fire,
     "kronecker": kronecker,
     "grid": grid,
+    "triangular": triangular,
+    "tree": tree,
     "circulant": circulant,
     "erdos-renyi": erdos_renyi,
 }

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, eye_array, triu
-from scipy.sparse.csgraph import connected_components, shortest_path
-from scipy.sparse.linalg import eigsh
 
 from cgin.checks import MAX_DENSE_NODES, TooLargeError, whole_number
+from cgin.networks import kernels
 from cgin.networks.convert import adjacency, simple_graph
 
 STATISTICS = (
@@ -21,7 +20,6 @@ STATISTICS = (
 )
 EXACT_EFFICIENCY_NODES = 4_096
 SAMPLED_SOURCES = 1_024
-_BIT_SEARCH_STEPS = 256  # past this depth, one search for each source is faster
 
 
 def describe(graph: Any) -> dict[str, float]:
@@ -140,13 +138,7 @@ def degrees(A: csr_array) -> np.ndarray:
 
 def triangles(A: csr_array) -> np.ndarray:
     """Return the triangles at each node, each counted as the product of its three entries."""
-    # With edges pointing to the end of higher degree, a hub's pairs of neighbours are never listed.
-    order = np.argsort(degrees(A), kind="stable")
-    up = triu(A[order][:, order], format="csr")
-    first_last, middle_last = (up @ up) * up, (up.T @ up) * up
-    counts = np.empty(len(order))
-    counts[order] = first_last.sum(axis=1) + middle_last.sum(axis=1) + first_last.sum(axis=0)
-    return counts
+    return kernels.count_triangles(A.indptr, A.indices, A.data)
 
 
 def clustering(A: csr_array) -> np.ndarray:
@@ -155,11 +147,16 @@ def clustering(A: csr_array) -> np.ndarray:
     return 2 * triangles(A) / np.maximum(k * (k - 1), 1)
 
 
+def transitivity(A: csr_array) -> float:
+    """Return the share of all paths of two steps whose ends are joined."""
+    k = degrees(A)
+    return float(2 * triangles(A).sum() / max((k * (k - 1)).sum(), 1))
+
+
 def component_sizes(A: csr_array) -> np.ndarray:
     """Return the size of each node's connected component."""
-    # On a symmetric matrix strong components are the ordinary ones, and need no transpose.
-    labels = connected_components(A, connection="strong")[1]
-    return np.bincount(labels)[labels]
+    root = kernels.search(A.indptr, A.indices)[1]
+    return np.bincount(root)[root]
 
 
 def largest_component(A: csr_array) -> float:
@@ -167,14 +164,34 @@ def largest_component(A: csr_array) -> float:
     return float(component_sizes(A).max() / A.shape[0])
 
 
-def largest_eigenvalue(A: csr_array) -> float:
+def largest_eigenvalue(A: csr_array, tolerance: float = 1e-8) -> float:
     """Return the largest eigenvalue of an adjacency matrix."""
-    if A.nnz == 0:
-        return 0.0
-    if A.shape[0] <= 100:
-        return float(np.linalg.eigvalsh(A.toarray())[-1])
-    # The leading eigenvector has no negative entry, so this start cannot be orthogonal to it.
-    return float(eigsh(A, k=1, which="LA", v0=degrees(A), tol=1e-4, return_eigenvectors=False)[0])
+    return kernels.lanczos(A.indptr, A.indices, tolerance) if A.nnz else 0.0
+
+
+def neighbour_degree(A: csr_array) -> float:
+    """Return ⟨k²⟩ / ⟨k⟩: the mean degree of the node at the end of a random edge."""
+    return float((degrees(A) ** 2).sum() / max(A.nnz, 1))
+
+
+def mean_core(A: csr_array) -> float:
+    """Return the mean core number."""
+    return float(kernels.core_numbers(A.indptr, A.indices).mean())
+
+
+def epidemic_threshold(A: csr_array) -> float:
+    """Return ⟨k⟩ / (⟨k²⟩ − ⟨k⟩): the chance of passing on an infection at which outbreaks begin."""
+    return 1 / max(neighbour_degree(A) - 1, 1e-9)
+
+
+def outbreak(A: csr_array, chance: float, rng: np.random.Generator, runs: int = 20) -> float:
+    """Return the mean share of nodes reached from a random one, if each edge passes by `chance`."""
+    n, ends = A.shape[0], np.column_stack(triu(A).nonzero()).astype(np.int32)
+    reached = 0.0
+    for _ in range(runs):
+        root = kernels.search(*kernels.symmetric(ends[rng.random(len(ends)) < chance], n))[1]
+        reached += ((np.bincount(root) / n) ** 2).sum()
+    return float(reached / runs)
 
 
 def spread_sample(A: csr_array, count: int, rng: np.random.Generator) -> np.ndarray:
@@ -194,23 +211,6 @@ def default_sources(A: csr_array, rng: np.random.Generator) -> np.ndarray:
 
 def efficiency(A: csr_array, sources: np.ndarray) -> float:
     """Return the mean of 1 / distance from `sources` to all other nodes. No path counts 0."""
-    total = sum(_closeness(A, sources[i : i + 512]) for i in range(0, len(sources), 512))
+    batches = np.array_split(sources, -(-len(sources) // (64 * kernels.WORDS)))
+    total = sum(kernels.closeness(A.indptr, A.indices, batch) for batch in batches)
     return total / max(len(sources) * (A.shape[0] - 1), 1)
-
-
-def _closeness(A: csr_array, sources: np.ndarray) -> float:
-    """Sum 1 / distance by breadth-first searches that run side by side, one in each bit."""
-    n = A.shape[0]
-    word, bit = np.divmod(np.arange(len(sources)), 64)
-    reached = np.zeros((word[-1] + 1, n), dtype=np.uint64)
-    reached[word, sources] = np.uint64(1) << bit.astype(np.uint64)
-    near = A + eye_array(n, format="csr")
-    total, count = 0.0, len(sources)
-    for distance in range(1, _BIT_SEARCH_STEPS):
-        reached = np.bitwise_or.reduceat(reached.take(near.indices, axis=1), near.indptr[:-1], 1)
-        new = int(np.bitwise_count(reached).sum()) - count
-        if new == 0:
-            return total
-        total, count = total + new / distance, count + new
-    rows = (shortest_path(A, method="D", indices=source) for source in sources)
-    return float(sum((1 / row[row > 0]).sum() for row in rows))

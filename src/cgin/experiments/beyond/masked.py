@@ -7,13 +7,12 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from cgin.completion import Completion
 from cgin.evaluation import evaluate
 from cgin.experiments.runs import Run, grid
 from cgin.experiments.tasks import Keywords, cells, flat, make_split, timed_completion, told_count
 from cgin.networks.datasets import REAL_NETWORKS as REAL
 from cgin.networks.statistics import graph_statistics
-from cgin.problem import MECHANISMS, Mechanism, Split
+from cgin.problem import MECHANISMS, Completion, MechanismName, Split, observe
 
 DEGREE_BINS = (0, 0.25, 0.5, 1, 2, 4, 8, np.inf)  # of expected missing degree
 
@@ -24,7 +23,7 @@ def diagnose(
     seed: int,
     parameters: Keywords = None,
     fraction: float = 0.2,
-    mechanism: Mechanism = "uniform",
+    mechanism: MechanismName = "uniform",
     settings: Keywords = None,
     miscount: float = 1.0,
 ) -> dict[str, float]:
@@ -34,7 +33,8 @@ def diagnose(
     """
     split = make_split(network, parameters, fraction, mechanism, seed)
     told = told_count(split, miscount)
-    result, seconds = timed_completion(split.observed, told, method, seed, settings)
+    seen = observe(split.observed, told, missing=[])
+    result, seconds = timed_completion(seen, method, seed, settings)
     found = {
         "fit_seconds": seconds,
         "expected_edges": result.expected_missing_edges,
@@ -77,8 +77,8 @@ def masked_assumptions(
 ) -> list[Run]:
     """What a wrong mechanism, or a count that is off by half, costs masked completion."""
     axes: dict[str, Any] = {"network": networks, "method": ["masked"], "seed": seeds}
-    assumed = [{"mechanism": mechanism} for mechanism in MECHANISMS]
-    return grid(diagnose, mechanism=MECHANISMS, settings=assumed, **axes) + grid(
+    assumed = [{"mechanism": mechanism} for mechanism in list(MECHANISMS)[:4]]
+    return grid(diagnose, mechanism=list(MECHANISMS)[:4], settings=assumed, **axes) + grid(
         diagnose, miscount=[0.5, 1.5], **axes
     )
 

@@ -8,7 +8,7 @@ from cgin.experiments.runs import Run, grid
 from cgin.experiments.tasks import Keywords, cells, make_split, told_count
 from cgin.networks.datasets import REAL_NETWORKS as REAL
 from cgin.networks.statistics import graph_statistics
-from cgin.problem import MECHANISMS, Mechanism
+from cgin.problem import MECHANISMS, MechanismName
 
 
 def estimate(
@@ -16,8 +16,8 @@ def estimate(
     seed: int,
     parameters: Keywords = None,
     fraction: float = 0.2,
-    mechanism: Mechanism = "uniform",
-    assumed: Mechanism = "uniform",
+    mechanism: MechanismName = "uniform",
+    assumed: MechanismName = "uniform",
     miscount: float = 1.0,
 ) -> dict[str, float]:
     """Hide nodes by `mechanism`, and estimate the statistics as if it had been `assumed`."""
@@ -39,9 +39,9 @@ def statistics_assumptions(
 ) -> list[Run]:
     """What the same mistakes cost `estimate_statistics`."""
     axes: dict[str, Any] = {"network": networks, "seed": seeds}
-    return grid(estimate, mechanism=MECHANISMS, assumed=MECHANISMS, **axes) + grid(
-        estimate, miscount=[0.5, 1.5], **axes
-    )
+    return grid(
+        estimate, mechanism=list(MECHANISMS)[:4], assumed=list(MECHANISMS)[:4], **axes
+    ) + grid(estimate, miscount=[0.5, 1.5], **axes)
 
 
 EXPERIMENTS = (

@@ -14,10 +14,12 @@ from cgin.methods.gin.loss import make_loss
 from cgin.methods.gin.propagation import as_tensor
 from cgin.methods.gin.settings import Settings
 from cgin.methods.torch_tools import progress, seeded, torch_device
+from cgin.problem import Observation
 
 
-def fit(A: csr_array, n_missing: int, settings: Settings, rng: np.random.Generator) -> EdgeModel:
+def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> EdgeModel:
     """Train C-GIN on the observed adjacency `A`."""
+    A, n_missing = seen.adjacency, seen.n_missing
     N = A.shape[0] + n_missing
     if settings.loss != "sampled":
         dense_size(f"C-GIN with preset={settings.preset!r} and loss={settings.loss!r}", N)

@@ -23,6 +23,7 @@ from cgin.methods.kronem.model import (
     probabilities,
 )
 from cgin.networks.convert import from_pairs
+from cgin.problem import Observation
 
 # EM seldom crosses between kernels that link like with like and those that link opposites.
 STARTS = ((2.0, 1.0, 1.5), (1.5, 2.0, 0.5))
@@ -48,9 +49,7 @@ class Settings:
     sweeps: int = 25
 
 
-def fit(
-    A: csr_array, n_missing: int, settings: Settings, rng: np.random.Generator
-) -> KroneckerEdges:
+def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> KroneckerEdges:
     """Run EM from each start, keep the likelier fit, and rescale to the observed density.
 
     Examples
@@ -60,6 +59,7 @@ def fit(
     >>> result.model.kernel.shape, list(result.history)
     ((2, 2), ['round', 'theta00', 'theta01', 'theta11', 'log_likelihood'])
     """
+    A, n_missing = seen.adjacency, seen.n_missing
     No, N = A.shape[0], A.shape[0] + n_missing
     dense_size("KronEM", N)
     k, density = (N - 1).bit_length(), A.nnz / No**2

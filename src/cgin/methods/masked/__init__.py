@@ -9,7 +9,6 @@ node, and `pieces` says which components may be joined. From that `forecast`, `e
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from cgin.methods.masked.edges import MaskedEdges, match_clustering
@@ -19,8 +18,9 @@ from cgin.methods.masked.learning import correct_low_degrees, learn_degrees, lea
 from cgin.methods.masked.pieces import group_pieces, make_room
 from cgin.methods.masked.rehiding import missing_edges, rehide, whole_clustering
 from cgin.methods.masked.sparse import fill
-from cgin.problem import Mechanism
+from cgin.problem import MechanismName, Observation
 
+USES = {"mechanism"}
 PRACTICE_ENTRIES = 1_000_000  # of the adjacency matrix, over all re-hidings
 
 
@@ -36,11 +36,11 @@ class Settings:
         The most practice problems to learn from. A large network gets fewer, down to three.
     """
 
-    mechanism: Mechanism = "uniform"
+    mechanism: MechanismName = "uniform"
     max_rehidings: int = 20
 
 
-def fit(A: csr_array, n_missing: int, settings: Settings, rng: np.random.Generator) -> MaskedEdges:
+def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> MaskedEdges:
     """Practise on re-hidings of `A`, then apply what was learnt to `A` itself.
 
     Examples
@@ -50,6 +50,7 @@ def fit(A: csr_array, n_missing: int, settings: Settings, rng: np.random.Generat
     >>> result.model.forecast.C.shape, result.model.forecast.B.shape
     ((34, 34), (34, 8))
     """
+    A, n_missing = seen.adjacency, seen.n_missing
     rounds = min(settings.max_rehidings, max(PRACTICE_ENTRIES // A.nnz, 3))
     with threadpool_limits(1):  # sums, and so results, must not depend on the number of cores
         practice = [rehide(A, n_missing, settings.mechanism, rng) for _ in range(rounds)]

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from cgin.methods.masked.sparse import clustering
-from cgin.problem import Mechanism, choose_hidden
+from cgin.problem import MECHANISMS, MechanismName
 
 GENTLE_SHARE = 0.1
 
@@ -22,7 +22,7 @@ class Rehiding:
 
 
 def rehide(
-    A: csr_array, n_missing: int, mechanism: Mechanism, rng: np.random.Generator
+    A: csr_array, n_missing: int, mechanism: MechanismName, rng: np.random.Generator
 ) -> Rehiding:
     """Hide more nodes, in the way that the missing ones are thought to have gone."""
     No = A.shape[0]
@@ -31,13 +31,13 @@ def rehide(
     share = GENTLE_SHARE
     if mechanism != "uniform":
         share = np.clip(n_missing / (No + n_missing), GENTLE_SHARE, 0.5)
-    hidden = choose_hidden(A, max(round(share * No), 1), mechanism, rng)
+    hidden = MECHANISMS[mechanism].choose(A, max(round(share * No), 1), rng)
     kept = np.delete(np.arange(No), hidden)
     return Rehiding(kept, A[kept][:, kept], A[kept][:, hidden], A[hidden][:, hidden].nnz // 2)
 
 
 def missing_edges(
-    A: csr_array, n_missing: int, practice: list[Rehiding], mechanism: Mechanism
+    A: csr_array, n_missing: int, practice: list[Rehiding], mechanism: MechanismName
 ) -> np.ndarray:
     """Estimate how many edges have one missing end, and how many have two."""
     # Uniform hiding leaves every block equally dense on average, so this is exactly unbiased.

@@ -1,0 +1,119 @@
+"""The contract that every method must pass, ours and yours."""
+
+import copy
+import random
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from cgin.methods import UnusedFactError, complete
+from cgin.methods.registry import MethodLike, find_method
+from cgin.problem import Completion, Observation, observe
+
+
+def check_method(method: MethodLike, **settings: Any) -> None:
+    """Run a method on small networks of every kind, and raise ValueError if it breaks a rule.
+
+    Its probabilities must have the right shape and lie in [0, 1]. It must leave its observation
+    unchanged, repeat itself under one seed, and draw from no generator but the one that it is
+    given. Its samples must keep every observed tie, and be of the observed kind.
+
+    Parameters
+    ----------
+    method : function or str
+        Anything that `complete` takes as a method.
+    **settings
+        Passed on to it.
+
+    Examples
+    --------
+    >>> import cgin
+    >>> import numpy as np
+    >>> def flat(seen, rng):
+    ...     return np.full((seen.size, seen.n_missing), seen.adjacency.mean())
+    >>> cgin.check_method(flat)
+    """
+    name = find_method(method).name  # and any imports, before the generators are looked at
+    for case, seen in cases():
+        try:
+            _check(method, seen, settings)
+        except UnusedFactError:
+            continue
+        except Exception as error:
+            cause = str(error) if isinstance(error, ValueError) else f"It raised {error!r}."
+            raise ValueError(f"The method {name} fails on {case}. {cause}") from error
+
+
+def cases() -> Iterator[tuple[str, Observation]]:
+    """Yield small observations, each awkward in its own way."""
+    karate = nx.karate_club_graph()
+    yield "the karate club, which has weights", observe(karate, 5)
+    yield "a single edge", observe(nx.path_graph(2), 2)
+    yield "a star with one missing node", observe(nx.star_graph(8), 1)
+    yield "a star with more nodes missing than observed", observe(nx.star_graph(8), 30)
+    yield "a complete graph", observe(nx.complete_graph(6), 2)
+    yield "isolated nodes", observe(nx.compose(nx.path_graph(3), nx.empty_graph(9)), 2)
+    yield "nodes of mixed types", observe(nx.path_graph([(0, 1), "a", 1.5, "missing-1"]), 2)
+    yield "a directed graph", observe(nx.gnp_random_graph(15, 0.3, seed=0, directed=True), 3)
+    yield "a two-mode graph", observe(nx.davis_southern_women_graph(), {0: 3, 1: 2})
+    yield "a grid, which has no odd cycle", observe(nx.grid_2d_graph(4, 4), 3)
+    yield "named missing nodes", observe(karate, missing=["new", "newer"], attributes=[])
+
+
+def _check(method: MethodLike, seen: Observation, settings: dict[str, Any]) -> None:
+    before, states = copy.deepcopy(seen), _generator_states()
+    result = complete(seen, None, method, 0, **settings)
+    _require(_generator_states() == states, "It drew from a global generator. Use only rng.")
+    _require(
+        not (seen.adjacency != before.adjacency).nnz
+        and np.array_equal(seen.ends, before.ends)
+        and nx.utils.graphs_equal(seen.graph, before.graph),
+        "It changed its observation. Work on a copy.",
+    )
+    P, No = result.probabilities(), seen.n_observed
+    _require(
+        P.shape == (seen.size, seen.n_missing) and ((P >= 0) & (P <= 1)).all(),
+        "Its probabilities have the wrong shape, or lie outside [0, 1].",
+    )
+    _require(not P[No:].diagonal().any(), "It joins a missing node to itself.")
+    _require(
+        np.allclose(result.expected_missing_degree, P[:No].sum(axis=1), atol=1e-4),
+        "Its expected missing degrees are not the sums of its probabilities.",
+    )
+    again = complete(before, None, method, 0, **settings)
+    _require(
+        np.array_equal(P, again.probabilities())
+        and list(result.sample(1).edges) == list(again.sample(1).edges),
+        "One seed gave two results. Use only rng.",
+    )
+    _check_sample(result)
+
+
+def _check_sample(result: Completion) -> None:
+    seen, sample = result.seen, result.sample(1)
+    _require(len(sample) == seen.size, "Its sample has the wrong number of nodes.")
+    _require(not nx.number_of_selfloops(sample), "Its sample has a self-loop.")
+    _require(
+        nx.utils.graphs_equal(sample.subgraph(seen.graph), seen.graph),
+        "Its sample changes the ties between observed nodes.",
+    )
+    _require(seen.sides is None or nx.is_bipartite(sample), "Its sample joins like nodes.")
+
+
+def _generator_states() -> tuple:
+    legacy: Any = np.random.get_state()  # noqa: NPY002
+    torch = sys.modules.get("torch")
+    return (
+        random.getstate(),
+        legacy[1].tolist(),
+        legacy[2],
+        torch and torch.get_rng_state().tolist(),
+    )
+
+
+def _require(holds: object, message: str) -> None:
+    if not holds:
+        raise ValueError(message)

@@ -1,0 +1,97 @@
+"""Find a method: one of ours by name, a user's function, or a function in a user's file."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, make_dataclass
+from functools import partial
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from inspect import signature
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cgin.methods.settings import build_settings
+from cgin.problem import Observation
+
+# Name → (module, label in figures). A module loads on first use, since some import torch.
+METHODS = {
+    "cgin": ("gin", "C-GIN"),
+    "masked": ("masked", "Masked"),
+    "g-gcn": ("g_gcn", "G-GCN"),
+    "kronem": ("kronem", "KronEM"),
+    "pa": ("pa", "PA"),
+    "random-de": ("random_de", "Random-De"),
+    "copy": ("copying", "Copying"),
+}
+DEFAULT_METHOD = "masked"
+# A user's function sees these, and answers for them in the shape of its array.
+PRESUMED_USES = frozenset({"attributes", "nonrespondents", "mechanism"})
+
+MethodLike = str | Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Method:
+    """A method's name, the facts that it uses, and how to set it up and fit it."""
+
+    name: str
+    uses: frozenset[str]
+    settings: Callable[[dict[str, Any]], Any]
+    fit: Callable[[Observation, Any, np.random.Generator], Any]
+
+
+def find_method(method: MethodLike) -> Method:
+    """Return the method that a name, a function or a text such as "mine.py:fit" stands for."""
+    if callable(method):
+        name = getattr(getattr(method, "func", method), "__name__", type(method).__name__)
+        return _from_function(method, name)
+    if (source := method_file(method)) is not None:
+        function = method.rpartition(":")[2]
+        return _from_function(_load(source, function), f"{source.name}:{function}")
+    if method not in list(METHODS):
+        raise ValueError(
+            f"Unknown method {method!r}. Choose from: {', '.join(METHODS)}; or give a function "
+            "of your own, as in mine.py:fit."
+        )
+    module = import_module(f"cgin.methods.{METHODS[method][0]}")
+    uses = frozenset(getattr(module, "USES", ()))
+    return Method(method, uses, partial(build_settings, method, module), module.fit)
+
+
+def method_file(method: MethodLike) -> Path | None:
+    """Return the file that a text such as "mine.py:fit" names."""
+    path = method.rpartition(":")[0] if isinstance(method, str) else ""
+    return Path(path).expanduser() if path.endswith(".py") else None
+
+
+def _from_function(function: Callable[..., Any], name: str) -> Method:
+    def settings(keywords: dict[str, Any]) -> Any:
+        try:
+            signature(function).bind("observation", "rng", **keywords)
+        except TypeError as error:
+            call = ", ".join(["observation", "rng", *(f"{key}=..." for key in keywords)])
+            raise ValueError(f"The method {name} cannot be called with ({call}).") from error
+        return make_dataclass("Settings", list(keywords), frozen=True)(**keywords)
+
+    uses = PRESUMED_USES | frozenset(getattr(function, "uses", ()))
+    return Method(name, uses, settings, lambda seen, own, rng: function(seen, rng, **asdict(own)))
+
+
+def _load(path: Path, name: str) -> Callable[..., Any]:
+    if not path.is_file():
+        raise ValueError(f"The method's file {path} does not exist.")
+    spec = spec_from_file_location(f"cgin_method_{path.stem}", path)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    sys.path.insert(0, folder := str(path.resolve().parent))  # for the files beside it
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        raise ValueError(f"Running {path.name} failed, with {error!r}.") from error
+    finally:
+        sys.path.remove(folder)
+    if not callable(function := getattr(module, name, None)):
+        raise ValueError(f"{path.name} has no function {name!r}. Give it as FILE.py:FUNCTION.")
+    return function

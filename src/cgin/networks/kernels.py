@@ -1,0 +1,199 @@
+"""Compiled loops over a graph, given as the `indptr` and `indices` of its adjacency matrix."""
+
+import numpy as np
+from numba import njit
+
+WORDS = 4  # of 64 bits: so many times 64 breadth-first searches run side by side
+
+
+@njit(cache=True)
+def symmetric(ends: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return the sorted lists of neighbours that `ends` imply, with each neighbour once."""
+    starts = np.zeros(n + 1, dtype=np.int32)
+    for node in ends.ravel():
+        starts[node + 1] += 1
+    starts = np.cumsum(starts).astype(np.int32)
+    loose, free = np.empty(starts[n], dtype=np.int32), starts[:n].copy()
+    for u, v in ends:
+        loose[free[u]], loose[free[v]] = v, u
+        free[u] += 1
+        free[v] += 1
+    # Transposing a symmetric matrix sorts its rows, and puts repeats side by side.
+    columns, free = np.empty_like(loose), starts[:n].copy()
+    for u in range(n):
+        for v in loose[starts[u] : starts[u + 1]]:
+            if free[v] == starts[v] or columns[free[v] - 1] != u:
+                columns[free[v]] = u
+                free[v] += 1
+    used = 0
+    for u in range(n):
+        first, starts[u] = starts[u], used
+        for entry in range(first, free[u]):
+            columns[used] = columns[entry]
+            used += 1
+    starts[n] = used
+    return starts, columns[:used]
+
+
+@njit(cache=True)
+def search(starts: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Visit all components breadth first. Return the order, and each node's root and depth."""
+    n = len(starts) - 1
+    order, root, depth = np.empty(n, np.int32), np.full(n, -1, np.int32), np.zeros(n, np.int32)
+    done = found = 0
+    for start in range(n):
+        if root[start] < 0:
+            root[start], order[found] = start, start
+            found += 1
+        while done < found:
+            u = order[done]
+            done += 1
+            for v in columns[starts[u] : starts[u + 1]]:
+                if root[v] < 0:
+                    root[v], depth[v], order[found] = start, depth[u] + 1, v
+                    found += 1
+    return order, root, depth
+
+
+@njit(cache=True)
+def count_triangles(starts: np.ndarray, columns: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Return the triangles at each node, each counted as the product of its three values."""
+    n = len(starts) - 1
+    degree = starts[1:] - starts[:-1]
+    # With edges pointing to the end of higher degree, a hub's pairs of neighbours are never listed.
+    first, up, weight = np.zeros(n + 1, np.int32), np.empty_like(columns), np.empty(len(columns))
+    for u in range(n):
+        first[u + 1] = first[u]
+        for entry in range(starts[u], starts[u + 1]):
+            v = columns[entry]
+            if degree[v] > degree[u] or (degree[v] == degree[u] and v > u):
+                up[first[u + 1]], weight[first[u + 1]] = v, values[entry]
+                first[u + 1] += 1
+    counts, from_u = np.zeros(n), np.zeros(n)
+    for u in range(n):
+        for uv in range(first[u], first[u + 1]):
+            from_u[up[uv]] = weight[uv]
+        for uv in range(first[u], first[u + 1]):
+            v, closed = up[uv], 0.0
+            for vw in range(first[v], first[v + 1]):
+                product = weight[uv] * weight[vw] * from_u[up[vw]]
+                counts[up[vw]] += product
+                closed += product
+            counts[u] += closed
+            counts[v] += closed
+        for uv in range(first[u], first[u + 1]):
+            from_u[up[uv]] = 0
+    return counts
+
+
+@njit(cache=True)
+def _bits(x: np.uint64) -> int:
+    count = 0
+    while x:  # the compiler turns this loop into one instruction
+        x &= x - np.uint64(1)
+        count += 1
+    return count
+
+
+@njit(cache=True)
+def closeness(starts: np.ndarray, columns: np.ndarray, sources: np.ndarray) -> float:
+    """Sum 1 / distance from up to 64 · WORDS `sources` to all nodes, with a bit for each source."""
+    n = len(starts) - 1
+    reached, fresh = np.zeros((n, WORDS), np.uint64), np.zeros((n, WORDS), np.uint64)
+    for i, source in enumerate(sources):
+        fresh[source, i // 64] = reached[source, i // 64] = np.uint64(1) << np.uint64(i % 64)
+    offered, active = np.zeros((n, WORDS), np.uint64), np.zeros(n, np.bool_)
+    active[sources] = True
+    total, distance, new = 0.0, 0, 1
+    while new:
+        distance, new = distance + 1, 0
+        touched = np.zeros(n, np.bool_)
+        for u in np.flatnonzero(active):
+            for entry in range(starts[u], starts[u + 1]):
+                v = columns[entry]
+                touched[v] = True
+                for word in range(WORDS):
+                    offered[v, word] |= fresh[u, word]
+        for v in np.flatnonzero(touched):
+            before = new
+            for word in range(WORDS):
+                fresh[v, word] = offered[v, word] & ~reached[v, word]
+                reached[v, word] |= fresh[v, word]
+                new += _bits(fresh[v, word])
+            touched[v] = new > before
+        active = touched
+        total += new / distance
+    return total
+
+
+@njit(cache=True, fastmath=True)
+def lanczos(starts: np.ndarray, columns: np.ndarray, tolerance: float) -> float:
+    """Return the largest eigenvalue of a 0/1 matrix, once five more steps hardly raise it."""
+    n, most = len(starts) - 1, 120
+    # The leading eigenvector has no negative entry, so this start cannot be orthogonal to it.
+    now = (starts[1:] - starts[:-1]).astype(np.float64)
+    now /= np.sqrt(np.sum(now * now))
+    before, T, beta, found = np.zeros(n), np.zeros((most + 1, most + 1)), 0.0, 0.0
+    for step in range(most):
+        for u in range(n):
+            total = -beta * before[u]
+            for entry in range(starts[u], starts[u + 1]):
+                total += now[columns[entry]]
+            before[u] = total
+        T[step, step] = np.sum(before * now)
+        before -= T[step, step] * now
+        beta = T[step, step + 1] = T[step + 1, step] = np.sqrt(np.sum(before * before))
+        if beta < 1e-9 or step % 5 == 4:
+            last, found = found, np.linalg.eigvalsh(T[: step + 1, : step + 1])[-1]
+            if beta < 1e-9 or found - last < tolerance * found:
+                break
+        now, before = before / beta, now
+    return found
+
+
+@njit(cache=True)
+def core_numbers(starts: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """Return each node's core number, by peeling off the nodes of least degree."""
+    core = starts[1:] - starts[:-1]
+    left, k = np.arange(len(core)), 0
+    while len(left):
+        k = core[left].min()
+        peeled = list(left[core[left] == k])
+        while peeled:
+            u = peeled.pop()
+            for v in columns[starts[u] : starts[u + 1]]:
+                if core[v] > k:
+                    core[v] -= 1
+                    if core[v] == k:
+                        peeled.append(v)
+        left = left[core[left] > k]
+    return core
+
+
+@njit(cache=True)
+def dependencies(starts: np.ndarray, columns: np.ndarray, sources: np.ndarray) -> np.ndarray:
+    """Return each node's share of the shortest paths from `sources`, summed (Brandes 2001)."""
+    n = len(starts) - 1
+    total, order = np.zeros(n), np.empty(n, np.int32)
+    depth, paths, owed = np.full(n, -1, np.int32), np.zeros(n), np.zeros(n)
+    for source in sources:
+        depth[source], paths[source], order[0], done, found = 0, 1.0, source, 0, 1
+        while done < found:
+            u = order[done]
+            done += 1
+            for entry in range(starts[u], starts[u + 1]):
+                v = columns[entry]
+                if depth[v] < 0:
+                    depth[v], paths[v], order[found] = depth[u] + 1, 0.0, v
+                    found += 1
+                if depth[v] == depth[u] + 1:
+                    paths[v] += paths[u]
+        for i in range(found - 1, 0, -1):
+            u, beyond = order[i], 0.0
+            for entry in range(starts[u], starts[u + 1]):
+                if depth[columns[entry]] == depth[u] + 1:
+                    beyond += owed[columns[entry]]
+            owed[u] = 1 / paths[u] + beyond
+            total[u] += paths[u] * beyond
+        depth[order[:found]] = -1
+    return total

@@ -1,0 +1,197 @@
+"""The result of every method."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from cgin.checks import MAX_DENSE_ENTRIES, TooLargeError, whole_number
+from cgin.edge_models import AcrossSides, EdgeModel, PairModel
+from cgin.problem.dressing import completed, missing_names
+from cgin.problem.observation import Observation
+
+
+@dataclass(frozen=True, repr=False)
+class Completion:
+    """What a method believes about the missing part of a network.
+
+    Attributes
+    ----------
+    seen : Observation
+        What the method was given.
+    method : str
+        The method's name.
+    settings : dataclass
+        Every setting that the method ran with.
+    model : EdgeModel
+        The fitted model. For C-GIN, `model.H` holds the embeddings and `model.gamma` the final γ.
+
+    Examples
+    --------
+    >>> import cgin
+    >>> result = cgin.complete(cgin.load_network("karate"), n_missing=5, method="pa")
+    >>> result.probabilities().shape
+    (39, 5)
+    >>> int(result.expected_missing_degree.idxmax())
+    33
+    >>> len(result.sample(seed=1))
+    39
+    """
+
+    seen: Observation
+    method: str
+    settings: Any
+    model: EdgeModel
+    uses: frozenset[str] = frozenset()
+
+    @cached_property
+    def edges(self) -> EdgeModel:
+        """The model, kept from joining like nodes of a two-sided network if it does not know."""
+        if self.seen.sides is None or "sides" in self.uses or isinstance(self.model, PairModel):
+            return self.model
+        return AcrossSides(self.model, self.seen.sides, self.seen.adjacency.nnz // 2)
+
+    @property
+    def graph(self) -> nx.Graph:
+        """The observed graph, as a simple copy."""
+        return self.seen.graph
+
+    @property
+    def n_missing(self) -> int:
+        """The number of missing nodes, given or estimated."""
+        return self.seen.n_missing
+
+    @property
+    def mechanism(self) -> str:
+        """How the method assumed that nodes went missing."""
+        return self.seen.mechanism.name if "mechanism" in self.uses else "uniform"
+
+    @property
+    def history(self) -> pd.DataFrame:
+        """The course of training. For C-GIN it has `epoch`, `loss`, `gamma` and `density`."""
+        return self.model.history
+
+    @property
+    def snapshots(self) -> dict[int, "Completion"]:
+        """The completion as it stood during training, by epoch. C-GIN needs ``record=True``."""
+        return {epoch: replace(self, model=past) for epoch, past in self.model.snapshots.items()}
+
+    @cached_property
+    def missing_nodes(self) -> list:
+        """The missing nodes' names. Nameless ones get names that no observed node has."""
+        return missing_names(self.seen)
+
+    @property
+    def expected_missing_degree(self) -> pd.Series:
+        """How many ties each observed node is expected to lack.
+
+        These are its missing neighbours or, in a survey, its unknown ties in either direction.
+        """
+        nodes = pd.Index(self.seen.nodes, dtype=object, name="node", tupleize_cols=False)
+        degrees = self.edges.missing_degrees()[: len(nodes)]
+        return pd.Series(degrees, index=nodes, name="expected_missing_degree", copy=True)
+
+    @property
+    def expected_missing_edges(self) -> float:
+        """How many ties are expected to be missing."""
+        return self.edges.expected_edges()
+
+    def ranking(self) -> pd.DataFrame:
+        """Return the observed nodes, those with the most expected missing neighbours first."""
+        table = self.expected_missing_degree.reset_index()
+        table.insert(1, "degree", np.diff(self.seen.adjacency.indptr).astype(int))
+        table["assumed_mechanism"] = self.mechanism
+        return table.sort_values(
+            "expected_missing_degree", ascending=False, kind="stable", ignore_index=True
+        )
+
+    def probabilities(self) -> np.ndarray:
+        """Return the probability of a tie between every node and every missing node.
+
+        Rows are the observed nodes in graph order, then the missing ones; columns are the
+        missing ones. The lower block is symmetric with a zero diagonal. Directions play no part.
+
+        With non-respondents, there is first a column for each of these, in graph order. It holds
+        the probability that they would have named the row's node. A known tie has 0.
+        """
+        N, Nm, columns = self.seen.size, self.n_missing, len(self.seen.open_nodes)
+        if N * columns > MAX_DENSE_ENTRIES:
+            raise TooLargeError(
+                f"A matrix of {N:,} × {columns:,} probabilities is past the limit of "
+                f"{MAX_DENSE_ENTRIES:,} entries. Use sample() or expected_missing_degree."
+            )
+        P = self.edges.rows(np.arange(N))
+        among = P[N - Nm :, columns - Nm :]
+        among[:] = (among + among.T) / 2  # matrix products are symmetric only up to rounding
+        return P
+
+    def candidates(self, top: int | None = None) -> pd.DataFrame:
+        """Rank the unknown ties of named missing nodes and non-respondents.
+
+        Parameters
+        ----------
+        top : int, optional
+            Keep only so many of the likeliest ties of each such node.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns `source`, `target` and `probability`, the likeliest tie first. In an
+            undirected network each pair stands once, with a missing node as its source.
+        """
+        seen = self.seen
+        if not seen.is_named:
+            raise ValueError(
+                "Nameless nodes have no candidates. Say who is missing, with --missing-nodes "
+                "(missing=) or --nonrespondents (nonrespondents=), or rank the observed nodes "
+                "with --degrees (ranking())."
+            )
+        if isinstance(self.edges, PairModel):
+            pairs, chances = self.edges.pairs, self.edges.chances
+        else:
+            pairs = seen.unknown_pairs()
+            # Of two nodes that are joined at all, this share of the two arcs is there.
+            share = seen.arcs.nnz / seen.adjacency.nnz
+            chances = share * self.probabilities()[pairs.min(1), pairs.max(1) - seen.n_observed]
+        order = np.argsort(-chances, kind="stable")
+        pairs, chances = pairs[order], chances[order]
+        if not seen.directed:
+            pairs = np.where(pairs[:, 1:] >= seen.n_observed, pairs[:, ::-1], pairs)
+        if top is not None:
+            wanted = _among_the_first(seen, pairs, whole_number("top", top))
+            pairs, chances = pairs[wanted], chances[wanted]
+        source, target = np.concatenate([seen.nodes, seen.missing])[pairs.T]
+        return pd.DataFrame({"source": source, "target": target, "probability": chances})
+
+    def draw(self, rng: np.random.Generator) -> Observation:
+        """Draw one plausible whole network, as an observation that lacks nothing."""
+        return completed(self.seen, self.edges.draw(rng), rng, self.edges.draws_arcs)
+
+    def sample(self, seed: int = 0) -> nx.Graph:
+        """Draw one plausible whole network, of the same kind as the observed one.
+
+        It is the observed graph, plus the missing nodes and a draw of the unknown ties. What was
+        added carries the attribute ``inferred=True``. An added tie takes its direction and weight
+        from a like observed tie.
+        """
+        return self.draw(np.random.default_rng(whole_number("seed", seed, 0))).to_graph()
+
+    def __repr__(self) -> str:
+        silent = self.seen.nonrespondents.sum()
+        return (
+            f"Completion({self.method}: {self.seen.n_observed} observed nodes, {self.n_missing} "
+            f"missing, {f'{silent} non-respondents, ' if silent else ''}"
+            f"assumed mechanism {self.mechanism})"
+        )
+
+
+def _among_the_first(seen: Observation, pairs: np.ndarray, top: int) -> np.ndarray:
+    """Mark each open node's first `top` pairs. A non-respondent's own are the arcs it sends."""
+    owns = np.isin(pairs, seen.open_nodes)
+    owns[:, 1] &= (pairs[:, 1] >= seen.n_observed) | (not seen.directed)
+    owner = pd.Series(np.where(owns, pairs, -1).ravel())
+    place = owner.groupby(owner).cumcount().to_numpy().reshape(-1, 2)
+    return (owns & (place < top)).any(axis=1)

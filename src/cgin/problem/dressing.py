@@ -1,0 +1,98 @@
+"""Turn the pairs that a method drew into a whole network of the kind that was observed."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from cgin.problem.observation import Observation, objects
+
+INFERRED = {"inferred": True}
+
+
+def missing_names(seen: Observation) -> list:
+    """Return the missing nodes' names. Nameless ones get names that no observed node has."""
+    if seen.is_named:
+        return seen.missing.tolist()
+    taken = {name for name in seen.nodes if isinstance(name, str) and "missing-" in name}
+    names = [f"missing-{i + 1}" for i in range(seen.n_missing)]
+    while taken.intersection(names):
+        names = [f"_{name}" for name in names]
+    return names
+
+
+def completed(
+    seen: Observation, pairs: np.ndarray, rng: np.random.Generator, are_arcs: bool = False
+) -> Observation:
+    """Return the whole network that has the observed ties and the drawn `pairs`.
+
+    A drawn pair takes its direction and weights from a like observed pair: see `like_pairs`.
+    With `are_arcs`, the pairs have their directions already.
+    """
+    pairs = pairs.astype(np.int32).reshape(-1, 2)
+    data = np.full(len(pairs), INFERRED)
+    if len(seen.ends) and (seen.weight or (seen.directed and not are_arcs)):
+        pairs, rows = _copy_ties(seen, pairs, rng, orient=seen.directed and not are_arcs)
+        data = objects(_weighted(seen.weight, tie) for tie in seen.edge_data[rows])
+    if seen.two_mode and seen.sides is not None and not seen.directed:
+        # A two-mode table keeps each side in its own column.
+        first = seen.sides[seen.ends[0, 0]] if len(seen.ends) else 0
+        pairs = np.where(seen.sides[pairs[:, :1]] == first, pairs, pairs[:, ::-1])
+    No = seen.n_observed
+    added: Any = seen.node_data[No:] if seen.is_named else [{}] * seen.n_missing
+    if seen.two_mode and seen.sides is not None:
+        added = [d | {"bipartite": int(s)} for d, s in zip(added, seen.sides[No:], strict=True)]
+    return replace(
+        seen,
+        nodes=np.concatenate([seen.nodes, objects(missing_names(seen))]),
+        ends=np.vstack([seen.ends, pairs]),
+        node_data=np.concatenate([seen.node_data[:No], objects(d | INFERRED for d in added)]),
+        edge_data=np.concatenate([seen.edge_data, data]),
+        nonrespondents=np.zeros(seen.size, dtype=bool),
+        n_missing=0,
+        count_range=None,
+        degrees=None,
+        missing=seen.missing[:0],
+        unknown=seen.unknown[:0],
+    )
+
+
+def like_pairs(seen: Observation, pairs: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Return, for each drawn pair, an observed pair that it should resemble.
+
+    A tie that a node lost is, for all we know, like one of those that it kept, so one of these is
+    picked at random. A node that kept none borrows from a node of its side and of like degree.
+    """
+    A, kept = seen.adjacency, np.pad(np.diff(seen.adjacency.indptr), (0, seen.n_missing))
+    rank = kept + np.bincount(pairs.ravel(), minlength=seen.size) + rng.random(seen.size)
+    if seen.sides is not None:
+        rank += 3.0 * seen.size * seen.sides
+    lenders = np.flatnonzero(kept)
+    lenders = lenders[np.argsort(rank[lenders])]
+    nearest = np.searchsorted((rank[lenders[1:]] + rank[lenders[:-1]]) / 2, rank)
+    stand_in = np.where(kept > 0, np.arange(seen.size), lenders[nearest])
+    swap = (kept[pairs[:, :1]] == 0) & (kept[pairs[:, 1:]] > 0)
+    node = stand_in[np.where(swap[:, 0], pairs[:, 1], pairs[:, 0])]
+    like = np.column_stack([node, A.indices[A.indptr[node] + rng.integers(kept[node])]])
+    return np.where(swap, like[:, ::-1], like)
+
+
+def _copy_ties(
+    seen: Observation, pairs: np.ndarray, rng: np.random.Generator, orient: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the new ties, and for each the row of the observed tie that it copies."""
+    if not len(pairs):
+        return pairs, np.arange(0)
+    u, v = like_pairs(seen, pairs, rng).T
+    number = np.arange(1, len(seen.ends) + 1)
+    listed = csr_array((number, tuple(seen.ends.T)), shape=seen.adjacency.shape)
+    forth, back = listed[u, v] - 1, listed[v, u] - 1
+    if not orient:
+        return pairs, np.where(forth >= 0, forth, back)
+    rows = np.concatenate([forth, back])
+    return np.vstack([pairs, pairs[:, ::-1]])[rows >= 0], rows[rows >= 0]
+
+
+def _weighted(key: str | None, like: dict[str, Any]) -> dict[str, Any]:
+    return {key: like[key]} | INFERRED if key is not None and key in like else INFERRED

@@ -1,0 +1,97 @@
+"""The ways in which nodes go missing."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from cgin.checks import one_of
+from cgin.networks.kernels import search
+
+MechanismName = Literal["uniform", "hubs", "fringe", "snowball", "latest"]
+
+
+@dataclass(frozen=True)
+class Mechanism(ABC):
+    """A rule for which nodes go missing first.
+
+    Attributes
+    ----------
+    name : str
+        The word that selects it.
+    meaning : str
+        The rule in plain words, to follow "assuming that".
+    """
+
+    name: str
+    meaning: str
+
+    @abstractmethod
+    def order(self, A: csr_array, rng: np.random.Generator) -> np.ndarray:
+        """Return the positions of all nodes of the graph `A`, those that go first at the front."""
+
+    def choose(self, A: csr_array, count: int, rng: np.random.Generator) -> np.ndarray:
+        """Return the positions of `count` nodes to hide."""
+        return self.order(A, rng)[:count]
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether all nodes are as likely to go, so that any stretch of an order is a fair draw."""
+        return False
+
+
+@dataclass(frozen=True)
+class ByDegree(Mechanism):
+    """Nodes go one by one, each with a chance in proportion to (degree + 1) ** `power`."""
+
+    power: int
+
+    def order(self, A: csr_array, rng: np.random.Generator) -> np.ndarray:
+        weight = (np.diff(A.indptr) + 1.0) ** self.power
+        # Exponential clocks ring in the order of successive weighted draws without replacement.
+        return np.argsort(rng.exponential(size=len(weight)) / weight)
+
+    @property
+    def is_blind(self) -> bool:
+        return self.power == 0
+
+
+class Snowball(Mechanism):
+    """A breadth-first crawl starts at a random node, and again whenever a component runs out."""
+
+    def order(self, A: csr_array, rng: np.random.Generator) -> np.ndarray:
+        shuffled = rng.permutation(A.shape[0])
+        B = A[shuffled][:, shuffled].sorted_indices()
+        return shuffled[search(B.indptr, B.indices)[0]][::-1]
+
+
+class Latest(Mechanism):
+    """The nodes go that are listed last. Generators list nodes in order of arrival."""
+
+    def order(self, A: csr_array, rng: np.random.Generator) -> np.ndarray:
+        return np.arange(A.shape[0])[::-1]
+
+    def choose(self, A: csr_array, count: int, rng: np.random.Generator) -> np.ndarray:
+        return np.sort(super().choose(A, count, rng))
+
+
+MECHANISMS = {
+    mechanism.name: mechanism
+    for mechanism in (
+        ByDegree("uniform", "every node was as likely to go missing as any other", 0),
+        ByDegree("hubs", "well-connected nodes were likelier to go missing", 1),
+        ByDegree("fringe", "nodes with few ties were likelier to go missing", -1),
+        Snowball("snowball", "the missing nodes are those that a crawl had not yet reached"),
+        Latest("latest", "the missing nodes are the newest, and the rest are listed oldest first"),
+    )
+}
+
+
+def as_mechanism(mechanism: str | Mechanism) -> Mechanism:
+    """Return the mechanism of that name, or the mechanism itself."""
+    if isinstance(mechanism, Mechanism):
+        return mechanism
+    one_of("mechanism", mechanism, MECHANISMS)
+    return MECHANISMS[mechanism]
