@@ -12,8 +12,6 @@ execute:
 parse:
   myst_enable_extensions: [colon_fence, deflist, dollarmath]
 
-bibtex_bibfiles: [references.bib]
-
 latex:
   use_jupyterbook_latex: false
 
@@ -30,7 +28,6 @@ sphinx:
       - sphinx_design
       - sphinx_external_toc
       - sphinx_togglebutton
-      - sphinxcontrib.bibtex
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
       - sphinx-mathjax-offline
@@ -38,8 +35,6 @@ sphinx:
     project: cgin
     numfig: false  # "Figure 3" always means the paper's
     myst_heading_anchors: 3
-    bibtex_reference_style: author_year
-    bibtex_default_style: plain
     default_role: code
     autodoc_member_order: bysource
     autodoc_typehints: none  # the docstrings give the types

@@ -13,8 +13,7 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import sync_playwright
 
 from cgin.locations import book_root
-from cgin.publishing.cache import Cache
-from cgin.publishing.chapters import Book, role
+from cgin.publishing.chapters import Book
 from cgin.publishing.server import site_server
 
 BOOK = Book(book_root())
@@ -160,21 +159,3 @@ def test_a_chapter_downloads_as_a_notebook(stem):
     notebook = nbformat.read(Path(page.parent, link["href"]), as_version=4)
     nbformat.validate(notebook)
     assert any(cell.get("outputs") for cell in notebook.cells)
-
-
-@pytest.fixture(scope="module")
-def executed(site):
-    return Cache(BOOK)
-
-
-@pytest.mark.parametrize("stem", BOOK.chapters)
-def test_self_checks_fail_on_the_blank_and_pass_on_the_solution(executed, stem):
-    chapter = BOOK.read(stem)
-    if not (path := executed.path(stem, chapter)).exists():
-        unavailable("the site is out of date: run `make test-site`")
-    cells = nbformat.read(path, as_version=4).cells
-    blanks = [cell.outputs[-1].text for cell in cells if cell.id.startswith("blank-")]
-    checks = [cell.metadata.papermill.status for cell in cells if role(cell) == "check"]
-    count = sum(role(cell) == "answer" for cell in chapter.cells)
-    assert ["Fails on the blank" in outcome for outcome in blanks] == [True] * count
-    assert checks == ["completed"] * count

@@ -30,7 +30,6 @@ fraction = 0.2  # the share of nodes to hide
 
 # %% tags=["hide-input"]
 import math
-from itertools import combinations
 
 import networkx as nx
 import numpy as np
@@ -42,6 +41,7 @@ import cgin
 from cgin.plots import theme
 from cgin.plots.networks import draw, layout
 from cgin.plots.page import folded, say, show, source, table
+from cgin.publishing.exercises import close
 
 theme.use()
 
@@ -255,38 +255,53 @@ with folded("Which nodes were hidden?"):
 #
 # ## Exercises
 
-# %% [markdown] tags=["exercise"]
-# A class has 30 pupils, and 6 of them miss the day of a friendship survey. How many pairs of pupils
-# lie in the inverted L? Count each pair once.
+# %% tags=["remove-input"]
+pupils, absent = 30 + seed % 23, 6 + seed % 5
+
+# %% tags=["exercise"]
+say(f"""
+    A class has {pupils} pupils, and {absent} of them miss the day of a friendship survey. How
+    many pairs of pupils lie in the inverted L? Count each pair once.
+""")
 
 # %% tags=["answer"]
 unknown_pairs = None
 
 # %% [markdown] tags=["solution"]
-# Each absent pupil pairs with 24 present ones, and the absent ones pair with each other. That is
-# 159 of the 435 pairs, or 37%, from a fifth of the class.
+# Each absent pupil pairs with every present one, and the absent ones pair with each other.
 
 # %% tags=["solution"]
-unknown_pairs = 6 * 24 + 6 * 5 // 2
+unknown_pairs = absent * (pupils - absent) + math.comb(absent, 2)
+
+# %% tags=["solution"]
+say(f"""
+    That makes **{unknown_pairs}** of the {math.comb(pupils, 2):,} pairs, or
+    {unknown_pairs / math.comb(pupils, 2):.0%}, though only {absent / pupils:.0%} of the class
+    is absent.
+""")
+
 
 # %% tags=["check"]
-assert unknown_pairs == sum(max(pair) >= 24 for pair in combinations(range(30), 2)), (
-    "Count the observed–unobserved pairs, then the unobserved–unobserved ones."
-)
+def verify(answer, solution):
+    hint = "Count the pairs with one absent pupil, then those with two."
+    assert close(answer.unknown_pairs, solution.unknown_pairs), hint
+
 
 # %% [markdown] tags=["exercise"]
 # Write a function that estimates a whole network's number of edges from the observed graph and the
-# number of missing nodes. Assume that every node was as likely to go missing.
+# number of missing nodes. Assume that every node was as likely to go missing, and make the estimate
+# fair: its mean, over all the ways to hide that many nodes, should be the true number.
 
 
 # %% tags=["answer"]
 def estimate_edges(observed, n_missing):
-    return math.nan
+    return None
 
 
 # %% [markdown] tags=["solution"]
-# Every pair is as likely to be observed, so on average the observed pairs are as dense as all
-# pairs. [C-GIN's rescaling](gamma_rescaling) rests on the same idea.
+# Every pair is as likely to be observed, so on average the same share of pairs are edges among the
+# observed pairs as among all pairs. That share is the network's **density**.
+# [C-GIN's rescaling](gamma_rescaling) rests on the same idea.
 
 
 # %% tags=["solution"]
@@ -294,35 +309,50 @@ def estimate_edges(observed, n_missing):
     return nx.density(observed) * math.comb(len(observed) + n_missing, 2)
 
 
+# %% tags=["solution"]
+say(f"""
+    From the nodes that we observe in this chapter, it estimates
+    **{estimate_edges(split.observed, split.n_missing):,.0f}** edges. The whole network has
+    {graph.number_of_edges():,}.
+""")
+
+
 # %% tags=["check"]
-# Over all 15 ways to hide two of the six nodes, a fair estimate averages the true 8.
-estimates = [estimate_edges(toy.subgraph(kept), 2) for kept in combinations(toy, 4)]
-assert math.isclose(np.mean(estimates), 8), "Scale by the number of pairs, not of nodes."
+def verify(answer, solution):
+    for case in [(toy, 2), (nx.path_graph(7), 3), (split.observed, split.n_missing)]:
+        found, right = answer.estimate_edges(*case), solution.estimate_edges(*case)
+        assert close(found, right, 0.5), "Scale by the number of pairs, not of nodes."
+
 
 # %% [markdown] tags=["exercise"]
 # Nodes seldom go missing uniformly: it may be mostly **hubs**, which have many neighbours, or the
-# **fringe**, which has few. Hide 20% of `cgin.load_network("les-miserables")` with
-# `mechanism="uniform"`, `"hubs"` and `"fringe"`, for seeds 0 to 49. For each mechanism, find the
-# mean of your `estimate_edges` divided by the true number of edges. Predict first which way each
-# errs.
+# **fringe**, which has few. Hide 20% of `graph` with `cgin.hide_nodes`, giving `mechanism` as
+# `"uniform"`, `"hubs"` and `"fringe"`, with each of the 50 seeds in `range(seed, seed + 50)`. For
+# each mechanism, find the mean of the observed density (`nx.density`) divided by the whole
+# network's. Predict first which ratios will be below 1.
 
 # %% tags=["answer"]
-ratios = {"uniform": math.nan, "hubs": math.nan, "fringe": math.nan}
+ratios = {"uniform": None, "hubs": None, "fringe": None}
 
 # %% tags=["solution"]
-novel = cgin.load_network("les-miserables")
 ratios = {}
 for mechanism in ["uniform", "hubs", "fringe"]:
-    splits = [cgin.hide_nodes(novel, 0.2, seed=s, mechanism=mechanism) for s in range(50)]
-    estimates = [estimate_edges(s.observed, s.n_missing) for s in splits]
-    ratios[mechanism] = np.mean(estimates) / novel.number_of_edges()
+    densities = [
+        nx.density(cgin.hide_nodes(graph, 0.2, seed=s, mechanism=mechanism).observed)
+        for s in range(seed, seed + 50)
+    ]
+    ratios[mechanism] = np.mean(densities) / nx.density(graph)
 
+# %% tags=["solution"]
 say(f"""
-    Under uniform hiding the ratio is {ratios["uniform"]:.2f}. When hubs go first they take more
-    than their share of the edges, and it falls to {ratios["hubs"]:.2f}. When the fringe goes
-    first, a dense core remains, and it rises to {ratios["fringe"]:.2f}.
+    Under uniform hiding the ratio is **{ratios["uniform"]:.2f}**. Hubs take more than their share
+    of the edges with them, and when they go first the ratio is **{ratios["hubs"]:.2f}**. The fringe
+    takes less than its share, and the ratio is then **{ratios["fringe"]:.2f}**. An estimate that
+    assumes uniform hiding, like that of the last exercise, is wrong by the same factors.
 """)
 
+
 # %% tags=["check"]
-assert abs(ratios["uniform"] - 1) < 0.1, "Under uniform hiding the ratio should be close to 1."
-assert ratios["hubs"] < ratios["uniform"] < ratios["fringe"], "Which nodes hold the most edges?"
+def verify(answer, solution):
+    hint = "Divide the mean of the 50 observed densities by nx.density(graph)."
+    assert close(answer.ratios, solution.ratios, 0.01), hint

@@ -43,7 +43,7 @@ from cgin.evaluation.metrics import auc, average_precision
 from cgin.experiments import load_results
 from cgin.experiments.tasks import match
 from cgin.plots import theme
-from cgin.plots.evidence import stored
+from cgin.plots.evidence import show_claim, stored
 from cgin.plots.networks import beside_truth
 from cgin.plots.page import folded, say, show, source, table
 
@@ -355,8 +355,10 @@ show(
 )
 say(f"""
     Of the {len(claimed)} runs that meet the claim's conditions, {(claimed.share_right > 0.9).sum()}
-    pair over 90% rightly. That is the evidence for claim 10 in [the verdicts](verdicts).
-
+    pair over 90% rightly.
+""")
+show_claim(10)
+say(f"""
     The claim is about near copies, though, and a prediction is seldom one. Above, even after matching, C-GIN's probabilities have a correlation of
     ${np.corrcoef(matched[unknown], T[unknown])[0, 1]:.2f}$ with the true inverted L. So think of our
     matching as a favourable reading of a prediction, and not as proof of who is who.

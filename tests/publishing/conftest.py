@@ -71,7 +71,7 @@ say(f"The seed is {seed}, and the name is {text(name)}. See [the start](index)."
 # ## Exercises
 
 # %% [markdown] tags=["exercise"]
-# What is six times seven?
+# What is six times seven, plus the seed?
 
 # %% tags=["answer"]
 product = None
@@ -80,10 +80,14 @@ product = None
 # Multiply them.
 
 # %% tags=["solution"]
-product = 6 * 7
+product = 6 * 7 + seed
+
+# %% tags=["solution"]
+say(f"It is {product}.")
 
 # %% tags=["check"]
-assert product == 42
+def verify(answer, solution):
+    assert answer.product == solution.product, "Multiply."
 """
 
 

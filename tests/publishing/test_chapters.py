@@ -37,10 +37,15 @@ def test_only_a_cell_of_prose_hides_itself(rewrite):
     [
         ("[it](lesson#exercises)", "[it](/part/lesson.md#exercises)", "it"),
         ("[`f`\ntoo](index)", "[`f`\ntoo](/index.md)", "[`f`\ntoo](index.ipynb)"),
-        ("@kim2011 say", "{cite:t}`kim2011` say", "Kim and Leskovec (2011) say"),
+        (
+            "@kim2011 say",
+            '<a href="bibliography.html#kim2011">Kim and Leskovec (2011)</a> say',
+            "Kim and Leskovec (2011) say",
+        ),
         (
             "[@kim2011;\n@zhang2022]",
-            "{cite:p}`kim2011,zhang2022`",
+            '(<a href="bibliography.html#kim2011">Kim and Leskovec, 2011</a>; '
+            '<a href="bibliography.html#zhang2022">Zhang et al., 2022</a>)',
             "(Kim and Leskovec, 2011; Zhang et al., 2022)",
         ),
     ],

@@ -3,9 +3,8 @@ from pathlib import Path
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
+from cgin.plots.markup import text
 from cgin.publishing.hygiene import check_outputs
-from cgin.publishing.kernel import try_on_blank
-from cgin.publishing.markup import text
 
 
 def prose(markdown):
@@ -35,12 +34,3 @@ def test_an_untidy_output_is_refused(book, output, message):
     check(book, prose("Call `np.array([1])` on a/tmp/file."))
     with pytest.raises(ValueError, match=rf"Chapter index, cell 4 \(code\(\)\): .*{message}"):
         check(book, output)
-
-
-@pytest.mark.parametrize(
-    ("code", "message"),
-    [("assert answer != 1", "passes on the blank"), ("assert answer == secret", "lacks")],
-)
-def test_a_useless_self_check_is_refused(code, message):
-    with pytest.raises(RuntimeError, match=message):
-        try_on_blank(code, {"answer": None})

@@ -5,9 +5,9 @@ from cgin.publishing.notebooks import write_all
 
 
 def run_exercise(path):
-    namespace = {}
+    namespace = {"seed": 0}
     for cell in nbformat.read(path, as_version=4).cells:
-        if cell.cell_type == "code" and "product" in cell.source:
+        if cell.cell_type == "code" and "product =" in cell.source:
             exec(cell.source, namespace)
     return namespace["product"]
 
@@ -18,8 +18,7 @@ def test_a_student_gets_the_blank_and_the_check_but_no_solution(book, tmp_path):
     assert "6 * 7" not in lesson.read_text("utf-8")
     assert "Multiply" not in lesson.read_text("utf-8")
     assert "[the start](index.ipynb)" in lesson.read_text("utf-8")
-    with pytest.raises(AssertionError):
-        run_exercise(lesson)
+    assert run_exercise(lesson) is None
 
 
 def test_a_teacher_gets_the_solution(book, tmp_path):

@@ -6,7 +6,7 @@ import pandas as pd
 from cgin.experiments import claims
 from cgin.experiments.evidence import View
 from cgin.experiments.inference import Interval, verdict
-from cgin.plots.page import say, table
+from cgin.plots.page import anchor, say, table
 
 
 def stored(*experiments: str) -> str:
@@ -18,7 +18,8 @@ def stored(*experiments: str) -> str:
 def show_claim(number: int, view: View | None = None) -> None:
     """Show a claim, its verdict, and the tests that the verdict rests on."""
     found = verdict(claims.tests_of(number, view))
-    say(f"> **Claim {number}.** {claims.CLAIMS[number].text}.\n>\n> Verdict: **{found}**.")
+    claim = f"{anchor(f'claim-{number}')}**Claim {number}.** {claims.CLAIMS[number].text}."
+    say(f"> {claim}\n>\n> Verdict: **{found}**.")
     table(
         tests_table(number, view),
         caption=f"Claim {number} tested on stored results, by [the rule](verdicts#the-rule).",
@@ -58,7 +59,9 @@ def show_verdicts() -> None:
         found.supported.astype(str) + "\N{NO-BREAK SPACE}of\N{NO-BREAK SPACE}" + tests.astype(str)
     )
     rows = {
-        "claim": found.index.astype(str) + ". [" + found.text + "](" + found.chapter + ")",
+        "claim": [
+            f"{c.Index}. [{c.text}]({c.chapter}#claim-{c.Index})" for c in found.itertuples()
+        ],
         "verdict": "**" + found.verdict.str.capitalize() + "** (" + passed + ")",
     }
     table(

@@ -21,13 +21,11 @@ from IPython.utils.capture import capture_output
 from matplotlib.figure import Figure
 
 from cgin.locations import book_root
-from cgin.plots import theme
-from cgin.publishing import markup
-from cgin.publishing.chapters import Book
-from cgin.publishing.markup import text
-from cgin.publishing.references import References
+from cgin.plots import markup, theme
+from cgin.plots.citations import Bibliography, rewrite
+from cgin.plots.markup import anchor, text
 
-__all__ = ["folded", "say", "scrubber", "show", "source", "table", "text"]
+__all__ = ["anchor", "bars", "folded", "say", "scrubber", "show", "source", "table", "text"]
 
 _MAX_WIDTH = 7.5  # inches; the text of a wider figure cannot be read on a phone
 _SHOWN_DPI, _SAVED_DPI = 110, 180
@@ -125,6 +123,36 @@ def table(
     _display(markup.element("figure", f"{title}\n\n{rows}", "tabular"), "table")
 
 
+def bars(
+    frame: pd.DataFrame,
+    caption: str,
+    digits: int | Mapping[Any, int | str] = 1,
+    colours: Iterable[str] = (theme.OBSERVED, theme.MISSING),
+) -> None:
+    """Show a bar chart of users' names: a bar for each row, with a part for each column.
+
+    The browser draws it, so names of any length and in any script show whole. A picture could
+    hold only the letters of its font. The names are the index, and no value is negative.
+    """
+    longest = frame.sum(axis=1).max() or 1
+    colour = dict(zip(frame.columns, colours, strict=False))
+
+    def block(column: Any, width: str) -> str:
+        style = f"display:inline-block;height:0.8em;width:{width};background-color:{colour[column]}"
+        return f'<span class="bar" style="{style}"></span>'
+
+    drawn = [
+        '<span class="bars" style="display:inline-block;width:14em;white-space:nowrap">'
+        + "".join(block(column, f"{value / longest:.1%}") for column, value in row.items())
+        + "</span>"
+        for _, row in frame.fillna(0).iterrows()
+    ]
+    legend = " ".join(f"{block(c, '0.8em')}&nbsp;{text(theme.label(c))}." for c in frame.columns)
+    named = frame.set_axis(frame.index.map(str))
+    caption = f"{inspect.cleandoc(caption)} {legend}"
+    table(named.assign(**{"": drawn}), caption, digits, markdown=[""])
+
+
 def source(item: Any) -> None:
     """Show the source of a function, method or class, less its docstring's numpydoc sections."""
     item = getattr(item, "fget", None) or getattr(item, "func", item)  # a property's function
@@ -175,9 +203,13 @@ def _picture(figure: Figure, alt: str) -> tuple[str, int]:
 
 def _display(markdown: str, kind: str) -> None:
     # A live notebook needs links and citations resolved now; the site resolves them its own way.
-    resolved = References(Book(book_root())).standalone(markdown)
+    resolved = rewrite(markdown, lambda words, *_: words, _cite)
     details = {"kind": kind} | ({"written": markdown} if resolved != markdown else {})
     display({"text/markdown": resolved}, raw=True, metadata={"cgin": details})
+
+
+def _cite(keys: list[str], named: bool) -> str:
+    return Bibliography(book_root()).cite(keys, named)
 
 
 def _display_captioned(data: dict[str, str], caption: str, metadata: dict | None = None) -> None:

@@ -16,7 +16,7 @@ from cgin.files import atomic_path
 from cgin.locations import PACKAGE, results_folder
 from cgin.networks.downloads import SOURCES, data_folder
 from cgin.publishing.chapters import Book, code_cells
-from cgin.publishing.execution import execute, with_blank_trials
+from cgin.publishing.execution import execute, with_audits
 from cgin.publishing.hygiene import check_outputs
 
 _NEVER_READ = {"__pycache__", ".ipynb_checkpoints", "_static", "_book"}
@@ -44,13 +44,14 @@ class Cache:
 
     def path(self, stem: str, notebook: NotebookNode) -> Path:
         """Return the file that holds, or would hold, the outputs of this very code."""
-        code = [cell.source for cell in code_cells(with_blank_trials(notebook))]
+        code = [cell.source for cell in code_cells(with_audits(self.book, stem, notebook))]
         return self.folder / f"{stem}.{_digest([self.surroundings, code])}.ipynb"
 
     def run(self, stem: str, notebook: NotebookNode) -> None:
-        """Execute a chapter, self-checks on the blank included, and keep it if it is clean."""
+        """Execute a chapter, audit its exercises, and keep it if it is clean."""
         path = self.path(stem, notebook)
-        executed = execute(stem, with_blank_trials(notebook), {}, for_site=True)
+        audited = with_audits(self.book, stem, notebook)
+        executed = execute(self.book, stem, audited, {}, for_site=True)
         check_outputs(self.book, stem, executed)
         self.folder.mkdir(parents=True, exist_ok=True)
         for stale in self.folder.glob(f"{stem}.*.ipynb"):
@@ -61,7 +62,7 @@ class Cache:
     def fill(self, stem: str, notebook: NotebookNode) -> None:
         """Give the code cells of `notebook`, whose prose may be newer, their kept outputs."""
         kept = code_cells(nbformat.read(self.path(stem, notebook), as_version=4))
-        kept = [cell for cell in kept if not cell.id.startswith("blank-")]
+        kept = [cell for cell in kept if not cell.id.startswith("audit-")]
         for number, (cell, ran) in enumerate(zip(code_cells(notebook), kept, strict=True), 1):
             cell.outputs, cell.execution_count = ran.outputs, number
 

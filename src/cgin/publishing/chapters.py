@@ -5,19 +5,37 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from symtable import symtable
 
 import jupytext
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
 
 from cgin.checks import one_of
+from cgin.plots.citations import Bibliography
 
 ROLES = ("exercise", "answer", "solution", "check")
-TAGS = ("parameters", "hide-input", "remove-input", *ROLES)
+TAGS = ("parameters", "hide-input", "remove-input", "tutorial", "report", *ROLES)
+_CHECK = 'from cgin.publishing.exercises import check\n\ncheck("{}", {}, globals())'
 
 
 class BookError(ValueError):
     """A chapter or the site cannot be built."""
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """The code of an exercise: the reader's blank, its solution, and the test of an answer."""
+
+    blank: str
+    solution: str
+    test: str
+
+    @property
+    def asked(self) -> list[str]:
+        """The names that the reader must fill in: the blank and the solution both define them."""
+        return sorted(_defined(self.blank) & _defined(self.solution))
 
 
 @dataclass(frozen=True)
@@ -41,6 +59,11 @@ class Book:
             pages[prose.stem] = prose if prose.is_file() else prose.with_suffix(".py")
         return pages
 
+    @cached_property
+    def bibliography(self) -> Bibliography:
+        """The works that a page may cite."""
+        return Bibliography(self.root)
+
     @property
     def chapters(self) -> list[str]:
         """The stems of the pages that run."""
@@ -51,7 +74,33 @@ class Book:
         return self.pages[stem].relative_to(self.root / "book").with_suffix("").as_posix()
 
     def read(self, stem: str) -> NotebookNode:
-        """Return a chapter as an unexecuted notebook, if it keeps the conventions."""
+        """Return a chapter as a reader gets it, unexecuted.
+
+        Each exercise's test gives way to a call of `check`, straight after the blank, so that it
+        shows no answer and runs before the solution can replace the reader's own.
+        """
+        notebook, cells, number = self._source(stem), [], 0
+        for cell in notebook.cells:
+            if role(cell) != "check":
+                cells.append(cell)
+            number += role(cell) == "exercise"
+            if role(cell) == "answer":
+                cells.append(new_code_cell(_CHECK.format(stem, number), id=f"check-{number}"))
+                cells[-1].metadata.tags = ["check"]
+        notebook.cells = cells
+        return notebook
+
+    def exercises(self, stem: str) -> list[Exercise]:
+        """Return a chapter's exercises in order."""
+        found: list[dict[str | None, str]] = []
+        for cell in filter(role, self._source(stem).cells):
+            if role(cell) == "exercise":
+                found.append(dict.fromkeys(ROLES, ""))
+            elif cell.cell_type == "code":
+                found[-1][role(cell)] += f"{cell.source}\n"
+        return [Exercise(code["answer"], code["solution"], code["check"]) for code in found]
+
+    def _source(self, stem: str) -> NotebookNode:
         one_of("chapter", stem, self.chapters)
         if not self.pages[stem].is_file():
             raise BookError(f"_toc.yml lists {stem}, but there is no {stem}.py or {stem}.md there.")
@@ -65,8 +114,8 @@ class Book:
             if unknown := set(tags(cell)) - set(TAGS):
                 problem = f"unknown tag {min(unknown)!r}. Choose from: {', '.join(TAGS)}."
                 raise BookError(f"{locate(stem, cell)}: {problem}")
-            if cell.cell_type == "code" and _only_speaks(stem, cell) and not tags(cell):
-                cell.metadata.tags.append("remove-input")
+            if cell.cell_type == "code" and _only_speaks(stem, cell):
+                cell.metadata.tags = sorted({*tags(cell), "remove-input"} - {"hide-input"})
         _check_exercises(stem, notebook)
         return notebook
 
@@ -93,6 +142,17 @@ def locate(stem: str, cell: NotebookNode) -> str:
     return f"Chapter {stem}, cell {number} ({first_line[:60]})"
 
 
+def for_audience(notebook: NotebookNode, left_out: str) -> NotebookNode:
+    """Return a chapter less the cells that are tagged ``tutorial``, or else ``report``."""
+    cells = [cell for cell in notebook.cells if left_out not in tags(cell)]
+    return NotebookNode(notebook, cells=cells)
+
+
+def _defined(code: str) -> set[str]:
+    symbols = symtable(code, "cell", "exec").get_symbols()
+    return {symbol.get_name() for symbol in symbols if symbol.is_assigned()}
+
+
 def _only_speaks(stem: str, cell: NotebookNode) -> bool:
     """Say whether a cell is nothing but calls of `say` and `source`."""
     try:
@@ -108,10 +168,10 @@ def _check_exercises(stem: str, notebook: NotebookNode) -> None:
         (role(cell) or ".")[0].upper() if cell.cell_type == "code" else (role(cell) or ".")[0]
         for cell in notebook.cells
     )
-    valid = re.match(r"(\.|e\.*As*S[sS]*C|es+(?![SC]))*", letters)
+    valid = re.match(r"(\.|[eE]\.*As*S[sS]*C|es+(?![SC]))*", letters)
     if valid and valid.end() < len(letters):
         raise BookError(
-            f"{locate(stem, notebook.cells[valid.end()])}: an exercise is a Markdown cell tagged "
+            f"{locate(stem, notebook.cells[valid.end()])}: an exercise is a cell tagged "
             "'exercise', a code cell tagged 'answer', cells tagged 'solution', and a code cell "
             "tagged 'check', in that order."
         )

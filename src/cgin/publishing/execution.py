@@ -3,6 +3,7 @@
 import os
 import sys
 from copy import deepcopy
+from itertools import groupby
 from pathlib import Path
 from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
@@ -15,8 +16,8 @@ from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from cgin.publishing import kernel
-from cgin.publishing.chapters import BookError, code_cells, locate, role
+from cgin.publishing import exercises, kernel
+from cgin.publishing.chapters import Book, BookError, locate, role
 
 _THREADS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
 _KERNEL = [
@@ -34,7 +35,11 @@ class CellError(BookError):
 
 
 def execute(
-    stem: str, notebook: NotebookNode, parameters: dict[str, Any], for_site: bool = False
+    book: Book,
+    stem: str,
+    notebook: NotebookNode,
+    parameters: dict[str, Any],
+    for_site: bool = False,
 ) -> NotebookNode:
     """Return an executed copy of a chapter.
 
@@ -47,6 +52,7 @@ def execute(
             "MPLBACKEND": "module://matplotlib_inline.backend_inline",
             "TQDM_DISABLE": "1",
             kernel.REFUSAL_FILE: str(refusal),
+            exercises.BOOK_FOLDER: str(book.root.absolute()),
         }
         if for_site:
             environment |= {f"{library}_NUM_THREADS": "1" for library in _THREADS}
@@ -76,20 +82,20 @@ def execute(
     return executed
 
 
-def with_blank_trials(notebook: NotebookNode) -> NotebookNode:
-    """Return a copy in which each self-check is also tried on the blank, before the solution."""
-    tried = deepcopy(notebook)
-    answers = [cell for cell in code_cells(tried) if role(cell) == "answer"]
-    checks = [cell for cell in code_cells(tried) if role(cell) == "check"]
-    for answer, check in zip(answers, checks, strict=True):
-        code = (
-            "# the self-check, tried on the blank\n"
-            f"from {kernel.__name__} import try_on_blank\n"
-            f"try_on_blank({check.source!r}, globals())"
-        )
-        trial = new_code_cell(code, id=f"blank-{check.id}")
-        tried.cells.insert(tried.cells.index(answer) + 1, trial)
-    return tried
+def with_audits(book: Book, stem: str, notebook: NotebookNode) -> NotebookNode:
+    """Return a copy in which each exercise's test is put to the test, after its solution."""
+    cells, found, number = [], book.exercises(stem), 0
+    for part, group in groupby(notebook.cells, key=role):
+        cells += group
+        number += part == "exercise"
+        if part == "solution" and found[number - 1].test:
+            code = (
+                f"# the audit of exercise {number}\n"
+                f"import {exercises.__name__} as _exercises\n"
+                f"_exercises.audit(_exercises.{found[number - 1]!r}, globals())"
+            )
+            cells.append(new_code_cell(code, id=f"audit-{number}"))
+    return deepcopy(NotebookNode(notebook, cells=cells))
 
 
 def _manager(**launch: Any) -> type[AsyncKernelManager]:

@@ -10,13 +10,13 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from cgin.files import atomic_path
-from cgin.publishing.chapters import Book, BookError, role, tags
-from cgin.publishing.markup import dropdown
+from cgin.plots.markup import dropdown
+from cgin.publishing.chapters import Book, BookError, for_audience, role, tags
 from cgin.publishing.references import References
 from cgin.publishing.rendering import numbered
 
 # Jupyter shows a collapsed cell's first line, which must not give the answer away.
-_SOLUTION_NOTE = "# The solution. Skip this cell to check your own answer."
+_SOLUTION_NOTE = "# The solution. Running it replaces your own answer."
 
 
 def portable(
@@ -27,7 +27,7 @@ def portable(
     siblings: Collection[str] = (),
 ) -> str:
     """Return the text of an ``.ipynb`` file, with references resolved and solutions folded."""
-    notebook = deepcopy(notebook)
+    notebook = deepcopy(for_audience(notebook, left_out="report"))
     references = References(book, stem)
     numbers = count(1)
     cells = []
@@ -35,6 +35,8 @@ def portable(
         part = role(cell)
         if student and part == "solution":
             continue
+        if part == "exercise" and cell.cell_type == "code":  # a question that varies with the seed
+            cells.append(new_markdown_cell(numbered("", next(numbers)), id=f"title-{cell.id}"))
         if cell.cell_type == "markdown":
             cell.source = references.standalone(cell.source, siblings)
             if part == "exercise":
@@ -44,8 +46,8 @@ def portable(
         elif part == "solution":
             cell.source = f"{_SOLUTION_NOTE}\n{cell.source}"
             cell.metadata.update(jupyter={"source_hidden": True}, collapsed=True)
-        elif part == "check" and student:
-            cell.source += '\nprint("Correct.")'
+        elif part == "answer":
+            cell.metadata.tags.append("raises-exception")  # a faulty answer does not stop the run
         elif {"hide-input", "remove-input"} & set(tags(cell)):
             cell.metadata.update(jupyter={"source_hidden": True})
         for output in cell.get("outputs", []):

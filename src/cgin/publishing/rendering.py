@@ -5,8 +5,8 @@ from itertools import count, groupby
 
 from nbformat import NotebookNode
 
+from cgin.plots.markup import as_markdown, dropdown, element, fenced
 from cgin.publishing.chapters import role, tags
-from cgin.publishing.markup import as_markdown, dropdown, element, fenced
 
 
 def to_markdown(notebook: NotebookNode, fold_code: bool = False) -> str:
@@ -20,7 +20,7 @@ def to_markdown(notebook: NotebookNode, fold_code: bool = False) -> str:
         elif part == "solution":
             body = dropdown("Solution", body, "solution")
         elif part == "check":
-            body = dropdown("Self-check", body, "show-code")
+            continue  # only a notebook can run it
         elif part == "parameters" and fold_code:
             body = dropdown("Parameters", body, "show-code")
         blocks.append(body)
@@ -54,8 +54,9 @@ def _pieces(cell: NotebookNode, fold_code: bool) -> Iterator[tuple[bool, str]]:
     if "remove-input" not in tags(cell):
         code = element("div", fenced(cell.source, "python"), "code-cell")
         yield fold_code or "hide-input" in tags(cell), code
-    shown = [output for output in cell.outputs if output.get("name") != "stderr"]
-    for printed, outputs in groupby(shown, key=lambda output: output.output_type == "stream"):
+    for printed, outputs in groupby(
+        cell.outputs, key=lambda output: output.output_type == "stream"
+    ):
         if printed:
             lines = "".join(output.text for output in outputs)
             yield False, element("div", fenced(lines, "text"), "printed")

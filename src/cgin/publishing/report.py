@@ -1,6 +1,7 @@
 """Turn an executed chapter into one HTML page that needs no other file and no connection."""
 
 import re
+from copy import deepcopy
 from html import escape
 from importlib.resources import files
 from typing import Any
@@ -12,7 +13,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from cgin.publishing.chapters import Book
+from cgin.publishing.chapters import Book, code_cells, for_audience, tags
 from cgin.publishing.references import References
 from cgin.publishing.rendering import to_markdown
 
@@ -38,7 +39,11 @@ _MATHJAX = "MathJax = {startup: {elements: ['.math']}, options: {enableMenu: fal
 
 
 def to_html(book: Book, stem: str, notebook: NotebookNode) -> str:
-    """Return the page, with its code folded."""
+    """Return the page, with its code folded. One that was written as a report shows none."""
+    notebook = deepcopy(for_audience(notebook, left_out="tutorial"))
+    if any("report" in tags(cell) for cell in notebook.cells):
+        for cell in code_cells(notebook):
+            cell.metadata.tags = ["remove-input"]
     references = References(book, stem)
     markdown = references.standalone(to_markdown(notebook, fold_code=True))
     parser = MarkdownIt("commonmark", {"highlight": _highlight}).enable("table")

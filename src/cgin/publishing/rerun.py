@@ -10,6 +10,7 @@ from cgin.publishing import parameters
 from cgin.publishing.chapters import Book, BookError, code_cells
 from cgin.publishing.execution import CellError, execute
 from cgin.publishing.notebooks import portable
+from cgin.publishing.privacy import without_folders
 from cgin.publishing.report import to_html
 
 
@@ -22,9 +23,12 @@ def run(book: Book, stem: str, typed: dict[str, str], output: Path) -> None:
     try:
         # Entered first, so that a folder that cannot be written is found before the long run.
         with atomic_path(output) as scratch:
-            executed = execute(stem, notebook, values)
+            executed = execute(book, stem, notebook, values)
             for cell in code_cells(executed):
+                # A warning is for the one who runs it, and names their folders.
                 sys.stderr.writelines(o.text for o in cell.outputs if o.get("name") == "stderr")
+                cell.outputs = [o for o in cell.outputs if o.get("name") != "stderr"]
+            executed = without_folders(executed, values)
             write = to_html if output.suffix.lower() == ".html" else portable
             scratch.write_text(write(book, stem, executed), "utf-8")
     except CellError as error:

@@ -15,9 +15,10 @@ from joblib import Parallel, cpu_count, delayed
 from jupyter_core.utils import ensure_event_loop
 from nbformat import NotebookNode
 
+from cgin.plots.markup import ANCHOR, anchor
 from cgin.publishing import destination
 from cgin.publishing.cache import Cache
-from cgin.publishing.chapters import Book, BookError
+from cgin.publishing.chapters import Book, BookError, for_audience
 from cgin.publishing.notebooks import portable
 from cgin.publishing.references import References
 from cgin.publishing.rendering import to_markdown
@@ -42,7 +43,7 @@ def build(book: Book, output: Path | None = None) -> Path:
             _stage_sources(book, stage)
             for stem, notebook in notebooks.items():
                 cache.fill(stem, notebook)
-                _stage_chapter(book, stem, notebook, stage)
+            _stage_pages(book, notebooks, stage)
             destination.publish(_jupyter_book(stage), folder)
     except OSError as error:
         raise BookError(f"Cannot build the site in {folder}: {error}.") from error
@@ -78,12 +79,28 @@ def _stage_sources(book: Book, stage: Path) -> None:
     """Copy all but the chapters, with ``book/`` as the site's top folder."""
     left_out = shutil.ignore_patterns("*.py", "results", "__pycache__", ".*")
     shutil.copytree(book.root / "book", stage, ignore=left_out, dirs_exist_ok=True)
+    for stem in book.pages.keys() - book.chapters:
+        myst = References(book, stem).in_myst(book.pages[stem].read_text("utf-8"))
+        _write(stage / f"{book.address(stem)}.md", myst.encode())
     shutil.copyfile(book.root / "_config.yml", stage / "_config.yml")
     contents = (book.root / "_toc.yml").read_text("utf-8")
     (stage / "_toc.yml").write_text(re.sub(r"(root|file): +book/", r"\1: ", contents), "utf-8")
 
 
-def _stage_chapter(book: Book, stem: str, notebook: NotebookNode, stage: Path) -> None:
+def _stage_pages(book: Book, notebooks: dict[str, NotebookNode], stage: Path) -> None:
+    """Write the chapters and the bibliography, once it is known what a link may point at."""
+    pages = {s: to_markdown(for_audience(n, left_out="report")) for s, n in notebooks.items()}
+    anchors = {f"{stem}#{name}" for stem, page in pages.items() for name in ANCHOR.findall(page)}
+    for stem, page in pages.items():
+        page = References(book, stem).for_site(page, anchors)
+        _stage_chapter(book, stem, page, notebooks[stem], stage)
+    works = book.bibliography
+    with (stage / f"{book.address('bibliography')}.md").open("a", encoding="utf-8") as listing:
+        for key in works.in_order(works.entries):
+            listing.write(f"\n{anchor(key)}{works.describe(key)}\n")
+
+
+def _stage_chapter(book: Book, stem: str, page: str, notebook: NotebookNode, stage: Path) -> None:
     """Write a chapter's page, its figures and the notebook to download."""
     address = book.address(stem)
 
@@ -93,8 +110,7 @@ def _stage_chapter(book: Book, stem: str, notebook: NotebookNode, stage: Path) -
         _write(stage / name, png)
         return f'src="{"../" * address.count("/")}{name}"'
 
-    markdown = re.sub(r'src="data:image/png;base64,([^"]+)"', to_file, to_markdown(notebook))
-    markdown = References(book, stem).for_site(markdown)
+    markdown = re.sub(r'src="data:image/png;base64,([^"]+)"', to_file, page)
     link = f"{{download}}`Download this page as a notebook </_notebooks/{stem}.ipynb>`"
     markdown = re.sub(r"(?m)^# .*\n", lambda title: f"{title[0]}\n{link}\n\n", markdown, count=1)
     _write(stage / f"{address}.md", markdown.encode())

@@ -6,6 +6,7 @@ from typing import Any
 
 # What Markdown, MyST, HTML or TeX would act on: anywhere, or only where a line starts.
 _ACTIVE = re.compile(r"""[\\`*_{}\[\]<>&#|~$@:"]|(?<=www)\.|^[-+=%(!]|(?<=\d)[.)](?= |$)""")
+ANCHOR = re.compile(r'<span class="anchor" id="([\w-]+)">')
 
 
 def attribute(value: Any) -> str:
@@ -25,6 +26,11 @@ def text(value: Any) -> str:
     """
     # Jupyter looks for maths after Markdown is rendered, but never across an element's edge.
     return re.sub("&#(36|92);", r"<span>\g<0></span>", attribute(value))
+
+
+def anchor(name: str) -> str:
+    """Return an invisible mark to put in prose, on which ``[words](stem#name)`` lands."""
+    return f'<span class="anchor" id="{name}"></span>'
 
 
 def fenced(code: str, language: str) -> str:
