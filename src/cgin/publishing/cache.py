@@ -14,7 +14,7 @@ from nbformat import NotebookNode
 
 from cgin.files import atomic_path
 from cgin.locations import PACKAGE, results_folder
-from cgin.networks.downloads import SOURCES, data_folder
+from cgin.networks.downloads import FILES, locate
 from cgin.publishing.chapters import Book, code_cells
 from cgin.publishing.execution import execute, with_audits
 from cgin.publishing.hygiene import check_outputs
@@ -38,7 +38,7 @@ class Cache:
         code = _files(PACKAGE)
         stored = {*_files(self.book.root / "book"), *_files(results_folder())}
         results = [path for path in stored if path.suffix not in _PAGES]
-        data = [data_folder() / source.file for source in SOURCES.values()]
+        data = [locate(name) for name in FILES]
         libraries = sorted({f"{d.name} {d.version}" for d in distributions()})
         return _digest([sys.version, libraries, *map(_contents, (code, results, data))])
 
