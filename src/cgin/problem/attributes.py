@@ -1,9 +1,166 @@
-"""Which node attributes can help to predict ties."""
+"""Which node attributes can help to predict ties, and how a model reads them."""
 
+import re
+import warnings
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
 import pandas as pd
+from scipy.cluster.vq import kmeans2
+
+BLANKS = {"", "na", "n/a", "nan", "none", "null", "<na>", "nat", "#n/a", "?", ".", "-"}
+IDENTIFIER = re.compile(r"(^|[\W_])(id|index|no|nr|number|key|code|phone|name|label)$", re.I)
+LONGEST_CATEGORY = 8  # words, on average; longer values are free text
+BINS, STEPS = 5, 16  # a number falls in one of five groups, and is compared in sixteenths
+NARROW = 32  # a vector of at most this many numbers is also read number by number
+WIDTH = 64  # of `Attribute.points`, at most
 
 
 def usable(table: pd.DataFrame) -> pd.DataFrame:
-    """Return the columns of `table` that are neither constant nor different for every node."""
-    kinds = table.astype(str).nunique()
-    return table.loc[:, (kinds > 1) & (kinds < len(table))]
+    """Return the columns that describe nodes: not identifiers, free text or constants.
+
+    A column comes back as numbers, as categories in text, or as vectors. Blanks are NaN or None.
+
+    Examples
+    --------
+    >>> people = pd.DataFrame(
+    ...     {
+    ...         "name": ["Ann", "Bo", "Cy", "Di"],
+    ...         "age": ["31", "NA", "45", "28"],
+    ...         "office": ["north", "north", "south", ""],
+    ...     }
+    ... )
+    >>> usable(people)
+        age office
+    0  31.0  north
+    1   NaN  north
+    2  45.0  south
+    3  28.0   None
+    """
+    columns = {name: _cleaned(str(name), column) for name, column in table.items()}
+    kept = {name: column for name, column in columns.items() if column is not None}
+    return pd.DataFrame(kept, index=table.index)
+
+
+def _cleaned(name: str, column: pd.Series) -> pd.Series | None:
+    if any(isinstance(value, list | tuple | dict | set) or np.ndim(value) for value in column):
+        return _vectors(column)
+    text = pd.Series([str(value).strip() for value in column], column.index, dtype=object)
+    text[text.str.lower().isin(BLANKS)] = None
+    given = text.dropna()
+    if given.nunique() < 2:
+        return None
+    numbers = pd.to_numeric(text, errors="coerce").replace([np.inf, -np.inf], np.nan)
+    # A few words among numbers, such as "refused", are blanks.
+    if numbers.count() >= 0.8 * len(given) and numbers.nunique() > 1:
+        distinct = numbers.nunique() == numbers.count() and (numbers.dropna() % 1 == 0).all()
+        serial = numbers.max() - numbers.min() < 1.25 * len(numbers)
+        return None if distinct and (serial or IDENTIFIER.search(name)) else numbers.astype(float)
+    alone = (given.value_counts() == 1).sum()
+    wordy = given.str.split().str.len().mean() > LONGEST_CATEGORY
+    return None if wordy or alone > len(given) / 2 else text
+
+
+def _vectors(column: pd.Series) -> pd.Series | None:
+    """Return a column of arrays, if its values are lists of numbers of one length."""
+    given = np.array([isinstance(value, list | tuple) or np.ndim(value) > 0 for value in column])
+    try:
+        rows = np.array([np.ravel(value) for value in column[given]], dtype=np.float32)
+    except (TypeError, ValueError):
+        return None
+    if not given.any() or np.array_equal(rows, rows[np.zeros(len(rows), int)], equal_nan=True):
+        return None
+    vectors = np.full(len(column), None)
+    vectors[given] = np.fromiter(rows, dtype=object)
+    return pd.Series(vectors, column.index, dtype=object)
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """An attribute as a model reads it, with a row for each node.
+
+    Attributes
+    ----------
+    name : str
+        The column that it came from.
+    groups : numpy.ndarray
+        A category, a range of numbers or a cluster of vectors, numbered from the largest at 1.
+        A blank is 0.
+    points : numpy.ndarray
+        Vectors of length about 1 whose inner product says how alike two nodes are. A blank is 0.
+    """
+
+    name: Hashable
+    groups: np.ndarray
+    points: np.ndarray
+
+    def of(self, nodes: np.ndarray) -> "Attribute":
+        """Return the rows of `nodes`."""
+        return Attribute(self.name, self.groups[nodes], self.points[nodes])
+
+
+def encode(table: pd.DataFrame) -> list[Attribute]:
+    """Return the attributes in a table that `usable` made."""
+    attributes = []
+    for name, column in table.items():
+        given = column.dropna()
+        if not len(given):
+            continue
+        if column.dtype.kind == "f":
+            attributes.append(_number(name, column))
+        elif isinstance(given.iloc[0], np.ndarray):
+            rows = np.full((len(column), len(given.iloc[0])), np.nan, dtype=np.float32)
+            rows[column.notna().to_numpy()] = np.stack(given.tolist())
+            if rows.shape[1] > 1:
+                attributes.append(_vector(name, rows))
+            if rows.shape[1] <= NARROW:
+                attributes += [_number(name, pd.Series(values)) for values in rows.T]
+        else:
+            groups = _by_size(column)
+            attributes.append(Attribute(name, groups, _directions(groups)))
+    return attributes
+
+
+def _by_size(values: Any) -> np.ndarray:
+    values = pd.Series(values)
+    return values.value_counts().index.get_indexer(pd.Index(values)) + 1
+
+
+def _directions(groups: np.ndarray) -> np.ndarray:
+    """Return one-hot rows. Too many groups get random directions, which are nearly orthogonal."""
+    count = groups.max()
+    axes = np.eye(count)
+    if count > WIDTH:
+        axes = np.random.default_rng(0).choice([-1, 1], (count, WIDTH)) / WIDTH**0.5
+    return np.pad(axes, ((1, 0), (0, 0))).astype(np.float32)[groups]
+
+
+def _number(name: Hashable, values: pd.Series) -> Attribute:
+    """Go by rank, so that units and outliers do not matter. Few values may be codes of groups."""
+    rank = (values.rank() - 0.5) / values.count()
+    coded = values.nunique() <= max(values.count() / 4, 2) and (values.dropna() % 1 == 0).all()
+    # A thermometer: the inner product of two of them is 1 − 2 · the difference in rank.
+    steps = np.sign(rank.to_numpy()[:, None] - (np.arange(STEPS) + 0.5) / STEPS) / STEPS**0.5
+    groups = _by_size(values if coded else np.floor(rank * BINS))
+    return Attribute(name, groups, np.nan_to_num(steps).astype(np.float32))
+
+
+def _vector(name: Hashable, rows: np.ndarray) -> Attribute:
+    """Compare vectors by their cosine along the main axes, and group them by k-means."""
+    from sklearn.utils.extmath import randomized_svd  # slow to import, and seldom needed
+
+    known = np.isfinite(rows)
+    count = np.maximum(known.sum(axis=0), 1)
+    X = np.where(known, rows - np.where(known, rows, 0).sum(axis=0) / count, 0).astype(np.float32)
+    # The root of the spread, for counts of words, lets rare words weigh more but not dominate.
+    counts = (rows == 0).mean() > 0.5
+    X /= np.maximum(X.std(axis=0), 1e-12) ** (0.5 if counts else 1)
+    if X.shape[1] > WIDTH:
+        X = X @ randomized_svd(X, WIDTH, n_iter=3, random_state=0)[2].T
+    X /= np.maximum(np.linalg.norm(X, axis=1, keepdims=True), 1e-12)
+    k = min(round(len(X) ** 0.5), len(np.unique(X.round(3), axis=0)), WIDTH)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # an empty cluster
+        clusters = kmeans2(X, k, minit="++", rng=np.random.default_rng(0))[1]
+    return Attribute(name, _by_size(np.where(known.any(axis=1), clusters, np.nan)), X)

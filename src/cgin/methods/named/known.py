@@ -1,0 +1,105 @@
+"""What is known of each pair of nodes, and a walk over the pairs that are not known."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from cgin.checks import MAX_UNKNOWN_PAIRS, TooLargeError
+from cgin.problem import Observation
+
+ANSWERED, SILENT, MISSING = range(3)
+BLOCK = 200_000  # pairs
+MAX_NODES = 50_000
+
+Pairs = tuple[np.ndarray, np.ndarray]
+
+
+class Known:
+    """An observation as square matrices over all its nodes, observed and missing.
+
+    Attributes
+    ----------
+    state : numpy.ndarray
+        For each node: it answered, or is silent (a non-respondent), or is missing altogether.
+    A : scipy.sparse.csr_array
+        The ties that are known to exist, from row to column.
+    U : scipy.sparse.csr_array
+        The same without directions.
+    """
+
+    def __init__(self, seen: Observation) -> None:
+        self.seen, self.n, self.directed = seen, seen.size, seen.directed
+        self.state = np.append(seen.nonrespondents * SILENT, np.full(seen.n_missing, MISSING))
+        self.answered = self.state == ANSWERED
+        self.A, self.stray = self._matrix(seen.ends), self._matrix(seen.unknown)
+        self.U = self.A.maximum(self.A.T)
+        self.sides = np.zeros(self.n, dtype=int) if seen.sides is None else seen.sides
+
+    def _matrix(self, pairs: np.ndarray) -> csr_array:
+        M = csr_array((np.ones(len(pairs), np.float32), tuple(pairs.T)), (self.n, self.n))
+        return (M if self.directed else M + M.T).sign()
+
+    def possible(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        """Say which pairs could have a tie at all."""
+        return i != j if self.seen.sides is None else self.sides[i] != self.sides[j]
+
+    def unreported(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        """Say which pairs nobody was in a position to report."""
+        silent = ~self.answered[i] if self.directed else ~(self.answered[i] | self.answered[j])
+        return silent | (self.state[i] == MISSING) | (self.state[j] == MISSING)
+
+    def unknown(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        """Say which pairs may or may not have a tie."""
+        blank = self.unreported(i, j) | (cells(self.stray, i, j) > 0)
+        return blank & self.possible(i, j) & (cells(self.A, i, j) == 0)
+
+    def pairs_of(self, nodes: np.ndarray) -> Iterator[Pairs]:
+        """Yield, in blocks, the pairs that are unknown because `nodes` are silent or missing."""
+        everyone, listed = np.arange(self.n), np.isin(np.arange(self.n), nodes)
+        for block in self._blocks(nodes):
+            i, j = np.repeat(block, self.n), np.tile(everyone, len(block))
+            keep = self.unreported(i, j) & self.possible(i, j)
+            if self.directed:
+                yield i[keep], j[keep]
+                keep = (self.state[i] == MISSING) & ~listed[j] & self.possible(j, i)
+                yield j[keep], i[keep]
+            else:
+                # Each pair once, from the end of which less is known.
+                lead = self.state[i] - self.state[j]
+                keep &= ~listed[j] | (lead > 0) | ((lead == 0) & (i < j))
+                keep[keep] = cells(self.A, i[keep], j[keep]) == 0
+                yield i[keep], j[keep]
+
+    def stray_pairs(self) -> Iterator[Pairs]:
+        """Yield, in blocks, the pairs that a respondent left blank."""
+        for block in self._blocks(np.flatnonzero(np.diff(self.stray.indptr))):
+            rows, j = self.stray[block].nonzero()
+            i = block[rows]
+            keep = self.unknown(i, j) & ~self.unreported(i, j) & (self.directed | (i < j))
+            yield i[keep], j[keep]
+
+    def unknown_pairs(self) -> Iterator[Pairs]:
+        """Yield every unknown pair once, in blocks."""
+        yield from self.pairs_of(np.flatnonzero(self.state))
+        yield from self.stray_pairs()
+
+    def _blocks(self, nodes: np.ndarray) -> Iterator[np.ndarray]:
+        step = BLOCK // self.n + 1
+        return (nodes[start : start + step] for start in range(0, len(nodes), step))
+
+
+def cells(M: csr_array, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+    """Return the entries of `M` in the rows `i` and columns `j`."""
+    return M[i, j] if len(i) and M.nnz else np.zeros(len(i), dtype=M.dtype)
+
+
+def check_size(seen: Observation) -> None:
+    """Refuse an observation with too many pairs to give each a chance."""
+    n, unknown = seen.size, len(seen.open_nodes)
+    if n > MAX_NODES or n * unknown > MAX_UNKNOWN_PAIRS:
+        raise TooLargeError(
+            f"{unknown:,} of {n:,} nodes have unknown ties. Where it is known who is missing, the "
+            f"limit is {MAX_NODES:,} nodes, and {MAX_UNKNOWN_PAIRS:,} for the product of the two "
+            "numbers. Take one part of the network at a time."
+        )

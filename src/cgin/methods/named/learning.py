@@ -1,0 +1,159 @@
+"""Learn from practice problems, and apply what was learnt."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import block_diag, csr_array
+from threadpoolctl import threadpool_limits
+
+from cgin.edge_models import PairModel
+from cgin.methods.named.drawing import Noise, Prospects, fit_shares, within
+from cgin.methods.named.features import Features
+from cgin.methods.named.known import Known, check_size
+from cgin.methods.named.practice import FEWEST, Round, rounds
+from cgin.methods.named.regression import Regression
+from cgin.methods.named.relevance import peers, relevant
+from cgin.problem import Observation
+from cgin.problem.attributes import Attribute, encode
+
+EXAMPLES = 25_000  # without a tie: about so many near pairs, and so many far ones
+
+Practice = list[tuple[Round, Features]]
+
+
+def fit(seen: Observation, settings: object, rng: np.random.Generator) -> "NamedTies":
+    """Practise on re-hidings of `seen`, then give each of its unknown pairs a chance of a tie.
+
+    There are no settings of its own.
+
+    Examples
+    --------
+    >>> import cgin
+    >>> from cgin.networks.surveys import load_survey
+    >>> school = load_survey("school")
+    >>> school.remove_edges_from(list(school.out_edges([0, 1, 2])))
+    >>> seen = cgin.observe(school, nonrespondents=[0, 1, 2])
+    >>> model = fit(seen, None, np.random.default_rng(0))
+    >>> model.pairs.shape, sorted(model.attributes)
+    ((357, 2), ['form', 'gender', 'mark'])
+    """
+    return learn(seen, rng).apply(seen)
+
+
+def learn(seen: Observation, rng: np.random.Generator) -> "Learner":
+    """Learn how the hidden ties of `seen` follow from what is left when they are hidden."""
+    check_size(seen)
+    with threadpool_limits(1):  # sums, and so results, must not depend on the number of cores
+        whole = Known(seen)
+        attributes = relevant(whole, encode(seen.attributes))
+        people = People(_names(seen), attributes, peers(attributes, whole.n, rng))
+        practice = [(each, people.features(each.known)) for each in rounds(whole, rng)]
+        regression = _regress(practice, rng)
+        return Learner(people, regression, _shares(practice, regression, rng))
+
+
+@dataclass(frozen=True)
+class People:
+    """The relevant attributes of all nodes and their peers, which no hiding changes."""
+
+    positions: dict
+    attributes: list[Attribute]
+    peers: csr_array
+
+    def features(self, known: Known) -> Features:
+        """Return the features of an observation of some or all of these nodes."""
+        rows = np.array([self.positions[name] for name in _names(known.seen)])
+        return Features(known, [a.of(rows) for a in self.attributes], self.peers[rows][:, rows])
+
+
+@dataclass(frozen=True)
+class Learner:
+    """What was learnt from one observation. It applies to any re-hiding of the same nodes."""
+
+    people: People
+    regression: Regression
+    shares: np.ndarray  # of the noise: see `drawing`
+
+    def apply(self, seen: Observation) -> "NamedTies":
+        """Return the chances of the pairs that are unknown in `seen`."""
+        known = Known(seen)
+        pairs, chances = [np.empty((0, 2), np.int32)], [np.empty(0, np.float32)]
+        with threadpool_limits(1):
+            features = self.people.features(known)
+            for i, j in known.unknown_pairs():
+                if len(i):
+                    pairs.append(np.column_stack([i, j]).astype(np.int32))
+                    chances.append(self.regression(*features(i, j)))
+        return NamedTies(known, np.concatenate(pairs), np.concatenate(chances), self)
+
+    def draw(self, seen: Observation, rng: np.random.Generator) -> np.ndarray:
+        """Return one draw of the unknown ties of `seen`."""
+        return self.apply(seen).draw(rng)
+
+
+class NamedTies(PairModel):
+    """The chances of all unknown pairs, and draws in which ties go together and keep to a cap.
+
+    Attributes
+    ----------
+    attributes : tuple of str
+        The attributes that were found to have to do with the ties, and so were used.
+    grower : Learner
+        What was learnt.
+    """
+
+    def __init__(
+        self, known: Known, pairs: np.ndarray, chances: np.ndarray, grower: Learner
+    ) -> None:
+        self.room = None if known.seen.cap is None else known.seen.cap - np.diff(known.A.indptr)
+        if self.room is not None:
+            for rows in (known.answered[pairs[:, 0]], ~known.answered[pairs[:, 0]]):
+                chances[rows] = within(self.room, pairs[rows, 0], chances[rows])
+        super().__init__(known.seen, pairs, chances)
+        self.grower, self.prospects = grower, Prospects(pairs, chances, known.U, ~known.answered)
+        self.attributes = tuple(dict.fromkeys(a.name for a in grower.people.attributes))
+
+    def draw(self, rng: np.random.Generator) -> np.ndarray:
+        noise = Noise(self.prospects, rng)
+        if self.room is None:
+            return noise.ties(self.grower.shares)
+        # Cutting long lists would lose ties on average. So draw how many places each one fills.
+        totals = np.bincount(self.pairs[:, 0], self.chances, self.seen.size)
+        counts = rng.binomial(self.room, np.minimum(totals / np.maximum(self.room, 1), 1))
+        return noise.first_choices(self.grower.shares, counts)
+
+
+def _names(seen: Observation) -> dict:
+    return {name: i for i, name in enumerate([*seen.nodes, *seen.missing])}
+
+
+def _regress(practice: Practice, rng: np.random.Generator) -> Regression:
+    """Fit to every hidden tie and to a sample of the other pairs, in which near ones abound."""
+    total = sum(len(tied) for each, _ in practice for _, tied in each.questions())
+    if not total:
+        raise ValueError("Too few nodes have answered to learn from. At least three are needed.")
+    examples = []
+    for each, features in practice:
+        for (i, j), tied in each.questions():
+            near = features.are_near(i, j).astype(int)
+            rates = np.minimum(EXAMPLES * len(i) / total / np.bincount(near)[near], 1)
+            if (kept := tied | (rng.random(len(i)) < rates)).any():
+                examples.append((*features(i[kept], j[kept]), tied[kept], rates[kept]))
+    return Regression(*(np.concatenate(part, axis=-1) for part in zip(*examples, strict=True)))
+
+
+def _shares(practice: Practice, regression: Regression, rng: np.random.Generator) -> np.ndarray:
+    """Lay the first rounds side by side, as one graph, and see how their true ties go together."""
+    found, graphs, are_open, start, left = [], [], [], 0, FEWEST
+    for each, features in practice:
+        if left > 0 and len(each.lost):
+            for (i, j), tied in each.questions(left):
+                found.append((np.column_stack([i, j]) + start, regression(*features(i, j)), tied))
+            graphs.append(each.known.U)
+            are_open.append(np.isin(np.arange(each.known.n), each.lost[:left]))
+            start, left = start + each.known.n, left - len(each.lost)
+    if not found:
+        return np.zeros(3)
+    pairs, chances, tied = map(np.concatenate, zip(*found, strict=True))
+    rehearsed = Prospects(pairs, chances, block_diag(graphs, "csr"), np.concatenate(are_open))
+    return fit_shares(rehearsed, tied, rng)

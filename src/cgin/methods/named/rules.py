@@ -1,0 +1,52 @@
+"""What one would do without a model. These rules are the yardsticks for the learnt one."""
+
+import numpy as np
+
+from cgin.edge_models import PairModel
+from cgin.methods.named.known import MISSING, Known, cells, check_size
+from cgin.problem import Observation
+from cgin.problem.attributes import encode
+
+
+def rule_name(seen: Observation) -> str:
+    """Say in plain words what `simple_rule` does with this observation."""
+    by_likeness = "most attributes in common, then degree" if seen.attributes.shape[1] else "degree"
+    mirrors = seen.directed and seen.lacks_ties
+    names = ["mirror the ties received"] * mirrors + [by_likeness] * (len(seen.missing) > 0)
+    return "; ".join(names or [by_likeness])
+
+
+def simple_rule(seen: Observation, rng: np.random.Generator) -> PairModel:
+    """Let a non-respondent name those who named it. Rank other pairs by likeness, then degree.
+
+    Likeness is the number of equal attributes, where a vector counts by its cosine. The ranked
+    pairs' chances are in proportion to that score, at the density of the observed nodes.
+
+    Examples
+    --------
+    >>> import cgin, networkx as nx
+    >>> survey = nx.DiGraph(["ab", "ba", "bc", "bd", "da"])
+    >>> seen = cgin.observe(survey, nonrespondents=["c"])
+    >>> cgin.complete(seen, method=simple_rule).candidates(top=1)
+      source target  probability
+    0      c      b          1.0
+    """
+    check_size(seen)
+    known = Known(seen)
+    i, j = map(np.concatenate, zip(*known.unknown_pairs(), strict=True))
+    degree = known.U.sum(axis=1).astype(float)
+    score = (degree[i] + degree[j] + 1) / (2 * degree.max() + 2)
+    for name, column in seen.attributes.items():
+        if any(isinstance(value, np.ndarray) for value in column):
+            X = encode(seen.attributes[[name]])[0].points
+            parts = np.array_split(np.column_stack([i, j]), len(i) // 100_000 + 1)
+            score += np.concatenate([1 + np.sum(X[p[:, 0]] * X[p[:, 1]], axis=1) for p in parts])
+        else:
+            codes = column.factorize()[0]
+            score += (codes[i] == codes[j]) & (codes[i] >= 0)
+    density = seen.arcs.nnz / (known.answered.sum() * seen.n_observed)
+    chances = score / max(score.mean() / density, score.max())
+    if seen.directed:
+        both_there = (known.state[i] != MISSING) & (known.state[j] != MISSING)
+        chances = np.where(both_there, cells(known.A, j, i), chances)
+    return PairModel(seen, np.column_stack([i, j]), chances)

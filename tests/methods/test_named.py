@@ -1,0 +1,218 @@
+from dataclasses import replace
+
+import networkx as nx
+import numpy as np
+import pytest
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+from scipy.special import expit
+from sklearn.metrics import average_precision_score
+
+import cgin
+from cgin.checks import TooLargeError
+from cgin.methods import named
+from cgin.methods.named.drawing import Noise, Prospects, fit_shares, within
+from cgin.methods.named.features import Block
+from cgin.methods.named.known import Known
+from cgin.methods.named.practice import rounds
+from cgin.methods.named.regression import logistic
+from cgin.methods.named.rules import rule_name, simple_rule
+from cgin.networks.surveys import simulated_survey
+from cgin.problem import rehearse
+
+SCHOOL = simulated_survey()
+CASES = ["silent", "missing", "both", "stray"]
+
+
+def rng(seed=0):
+    return np.random.default_rng(seed)
+
+
+def lose(graph, case, seed=0, **facts):
+    """Observe `graph` without a fifth of its respondents, or a tenth of its cells."""
+    nodes = list(graph)
+    lost = [nodes[k] for k in rng(seed).permutation(len(nodes))[: max(len(nodes) // 5, 2)]]
+    cut = {"silent": 0, "both": len(lost) // 2}.get(case, len(lost))
+    missing, silent = (lost[:1] if case == "stray" else lost[:cut]), lost[cut:]
+    left = graph.copy()
+    left.remove_edges_from(
+        (u, v)
+        for u, v in graph.edges
+        if {u, v} & set(missing) or (u in silent and (graph.is_directed() or v in silent))
+    )
+    seen = cgin.observe(left, missing=missing or None, nonrespondents=silent or None, **facts)
+    if case == "stray":
+        n = seen.n_observed
+        cells = np.argwhere((rng(seed).random((n, n)) < 0.1) & ~np.eye(n, dtype=bool))
+        if seen.sides is not None:
+            cells = cells[np.not_equal(*seen.sides[cells.T])]
+        seen = seen.forgetting(np.arange(0), cells)
+    return seen
+
+
+def truth(graph, model):
+    names = np.concatenate([model.seen.nodes, model.seen.missing])
+    return np.array([graph.has_edge(u, v) for u, v in names[model.pairs]])
+
+
+def precision(graph, model):
+    return average_precision_score(truth(graph, model), model.chances)
+
+
+SMALL = {
+    "directed": nx.gnp_random_graph(15, 0.3, seed=0, directed=True),
+    "undirected": nx.karate_club_graph(),
+    "two-mode": nx.davis_southern_women_graph(),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("kind", SMALL)
+def test_every_unknown_pair_gets_one_chance_and_only_those_are_drawn(kind, case):
+    seen = lose(SMALL[kind], case)
+    model = named.fit(seen, None, rng())
+    unknown = sorted(seen.cells(seen.unknown_pairs()))
+    assert sorted(seen.cells(model.pairs)) == unknown
+    assert ((model.chances > 0) & (model.chances < 1)).all()
+    drawn = seen.cells(model.draw(rng())).tolist()
+    assert len(set(drawn)) == len(drawn) and set(drawn) <= set(unknown)
+
+
+@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("kind", SMALL)
+def test_practice_hides_every_answer_that_it_asks_for(kind, case):
+    graph = SMALL[kind]
+    seen = lose(graph, case)
+    names, asked = np.concatenate([seen.nodes, seen.missing]), 0
+    for each in rounds(Known(seen), rng()):
+        for (i, j), tied in each.questions():
+            u, v = names[each.order[i]], names[each.order[j]]
+            assert tied.tolist() == list(map(graph.has_edge, u, v))
+            assert not each.known.A[i, j].any()
+            asked += tied.sum()
+    assert asked > len(seen.ends) / 20
+
+
+@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("graph", [SCHOOL, SCHOOL.to_undirected()], ids=["directed", "undirected"])
+def test_it_beats_the_simple_rule_and_expects_about_the_true_number(graph, case):
+    seen = lose(graph, case)
+    model = named.fit(seen, None, rng())
+    assert precision(graph, model) > 1.25 * precision(graph, simple_rule(seen, rng()))
+    assert model.chances.sum() == pytest.approx(truth(graph, model).sum(), rel=0.3)
+
+
+def test_chances_are_calibrated():
+    models = [named.fit(lose(SCHOOL, "silent", seed), None, rng()) for seed in range(4)]
+    tied = np.concatenate([truth(SCHOOL, model) for model in models])
+    chances = np.concatenate([model.chances for model in models])
+    bins = np.digitize(chances, [0.03, 0.2, 0.5])
+    for b in range(4):
+        assert tied[bins == b].mean() == pytest.approx(chances[bins == b].mean(), 0.3, 0.003)
+
+
+def test_useless_attributes_are_not_used_and_cost_nothing():
+    noisy = SCHOOL.copy()
+    for node, noise in enumerate(rng().random((len(noisy), 4))):
+        noisy.add_node(node, shoe=noise[0], star=str(noise[1] * 12 // 1) + "a", x=noise[2:])
+    plain, model = (named.fit(lose(g, "missing"), None, rng()) for g in (SCHOOL, noisy))
+    assert sorted(model.attributes) == ["form", "gender", "mark"]
+    assert precision(SCHOOL, model) > precision(SCHOOL, plain) - 0.01
+
+
+def test_a_matrix_of_attributes_helps_as_the_columns_do():
+    form = np.array([int(form[-1]) for _, form in SCHOOL.nodes(data="form")])
+    matrix = (form[:, None] == np.arange(100) % 6 + 1) + rng().normal(0, 0.5, (120, 100))
+    scores = [
+        precision(SCHOOL, named.fit(lose(SCHOOL, "missing", attributes=given), None, rng()))
+        for given in ([], ["form"], matrix)
+    ]
+    assert scores[2] > 0.8 * scores[1] > 2 * scores[0]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_cap_is_kept_in_chances_and_in_draws(case):
+    seen = lose(simulated_survey(60, cap=3), case, cap=3)
+    model = named.fit(seen, None, rng())
+    named_already = np.bincount(seen.ends[:, 0], minlength=seen.size)
+    assert max(named_already + np.bincount(model.pairs[:, 0], model.chances, seen.size)) < 3.001
+    counts = [np.bincount(model.draw(rng(k))[:, 0], minlength=seen.size) for k in range(40)]
+    assert np.max(named_already + counts) == 3
+    assert np.sum(counts) / 40 == pytest.approx(model.chances.sum(), rel=0.1)
+
+
+def test_what_a_full_list_has_no_room_for_goes_to_the_others():
+    chances = within(np.array([1, 0, 2]), np.repeat([0, 1, 2], 4), np.repeat([0.4, 0.1, 0.1], 4))
+    assert chances == pytest.approx(np.repeat([1 / 4, 0, 1.4 / 4], 4), abs=1e-3)
+
+
+def cliques_and_a_newcomer(copies):
+    """Six cliques of five, and newcomers with both arcs unknown to each of their members."""
+    U = nx.to_scipy_sparse_array(nx.compose(nx.caveman_graph(6, 5), nx.empty_graph(30 + copies)))
+    pairs = np.array([(30 + k, member) for k in range(copies) for member in range(30)])
+    pairs = np.vstack([pairs, pairs[:, ::-1]])
+    chances = np.resize([0.005, 0.1, 0.4], len(pairs))
+    return Prospects(pairs, chances, csr_array(U), np.arange(30 + copies) >= 30)
+
+
+def test_shared_noise_leaves_every_chance_as_it_was():
+    prospects, shares = cliques_and_a_newcomer(100), np.array([0.2, 0.7, 0.5])
+    drawn = np.vstack([Noise(prospects, rng(k)).ties(shares) for k in range(40)])
+    assert np.bincount(drawn.min(axis=1) % 3) / (2_000 * 40) == pytest.approx(
+        [0.005, 0.1, 0.4], rel=0.15
+    )
+
+
+def test_the_shares_of_the_noise_are_found_again():
+    prospects, shares = cliques_and_a_newcomer(300), np.array([0.2, 0.6, 0.5])
+    ties = Noise(prospects, rng(1)).ties(shares)
+    tied = np.isin(prospects.pairs @ [1_000, 1], ties @ [1_000, 1])
+    found = fit_shares(prospects, tied, rng())
+    assert found[:2] == pytest.approx(shares[:2], abs=0.15)
+    assert np.prod(1 - found) == pytest.approx(np.prod(1 - shares), abs=0.05)  # what is not shared
+
+
+def test_the_regression_finds_the_optimum():
+    Z = np.insert(rng().normal(size=(200, 2)), 0, 1, axis=1)
+    offset, prior = rng(1).normal(size=200), np.array([0.0, 1, -1])
+    y = rng(2).random(200) < expit(Z @ [-1, 2, 0] + offset)
+
+    def loss(w):
+        p = expit(Z @ w + offset)
+        return -np.log(np.where(y, p, 1 - p)).sum() + [0.5, 2.5, 2.5] @ (w - prior) ** 2
+
+    assert logistic(Z, y, offset, prior, 5) == pytest.approx(minimize(loss, prior).x, abs=0.02)
+
+
+def test_a_block_reads_a_product_at_its_pairs():
+    M, (i, j) = rng().random((2, 9, 9)), rng().integers(9, size=(2, 30))
+    assert Block(i, j).paths(*map(csr_array, M)) == pytest.approx((M[0] @ M[1])[i, j])
+
+
+def test_a_learner_draws_for_a_re_hiding_of_its_nodes():
+    seen = lose(SCHOOL, "silent")
+    split = next(rehearse(seen, rng(), respondents_only=True))
+    drawn = named.learn(seen, rng()).draw(split.seen, rng())
+    assert split.seen.nonrespondents[drawn[:, 0]].all()
+    assert split.whole.arcs[*drawn.T].mean() > 0.25  # by chance, 0.05
+
+
+def test_the_simple_rules_by_hand():
+    survey = nx.DiGraph([("a", "b"), ("b", "c"), ("d", "b")])
+    nx.set_node_attributes(survey, dict(zip("abcd", "xyyx", strict=True)), "team")
+    seen = cgin.observe(survey, nonrespondents=["c"])
+    assert simple_rule(seen, rng()).chances.tolist() == [0, 1, 0]
+    assert rule_name(seen) == "mirror the ties received"
+    survey = nx.Graph(survey)
+    survey.add_node("new", team="y")
+    seen = cgin.observe(survey, missing=["new"])
+    assert list(cgin.complete(seen, method=simple_rule).candidates().target) == list("bcad")
+    assert rule_name(seen) == "most attributes in common, then degree"
+
+
+def test_too_much_and_too_little_are_refused():
+    seen = cgin.observe(nx.path_graph(6_000), missing=["new"])
+    with pytest.raises(TooLargeError, match="limit"):
+        named.fit(replace(seen, nonrespondents=np.ones(6_000, dtype=bool)), None, rng())
+    with pytest.raises(ValueError, match="Too few"):
+        named.fit(cgin.observe(nx.DiGraph(["ab"]), nonrespondents=["b"]), None, rng())
