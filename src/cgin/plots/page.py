@@ -194,6 +194,7 @@ def _picture(figure: Figure, alt: str) -> tuple[str, int]:
             f"A figure {figure.get_figwidth():.1f} inches wide cannot be read on a phone. "
             f"Keep to {_MAX_WIDTH}: use theme.figure, and stack the panels."
         )
+    theme.span_ticks(figure)
     buffer = BytesIO()
     figure.savefig(
         buffer, format="png", dpi=_SAVED_DPI, facecolor="white", metadata={"Software": None}

@@ -41,7 +41,7 @@ def score_panels(
     order, names = list(scores[by].unique()), list(scores[panels].unique())
     columns = 2 if len(names) in (2, 4) else min(len(names), 3)
     rows = math.ceil(len(names) / columns)
-    height = rows * (0.26 * len(order) + 0.75) + 0.5
+    height = rows * (0.3 * len(order) + 0.75) + 0.5
     fig, axes = theme.figure(rows, columns, height, sharex=share_x, sharey=True, squeeze=False)
     for ax, name in zip(axes.flat, names, strict=False):
         _draw_rows(ax, scores[scores[panels] == name], by, order)
@@ -84,7 +84,8 @@ def highest(frame: pd.DataFrame) -> pd.DataFrame:
 
 _MEAN: dict = {"marker": "o", "markersize": 7, "linestyle": "", "zorder": 3}
 _RUN: dict = {"marker": "o", "markersize": 3, "linestyle": "", "alpha": 0.5}
-_CONTROL: dict = _MEAN | {"markersize": 6, "color": theme.CONTROL, "mfc": "white", "zorder": 2}
+# A ring wider than the mean's dot, so that it still shows when the two coincide.
+_CONTROL: dict = _MEAN | {"markersize": 11, "color": "#777777", "mfc": "white", "zorder": 2}
 _PUBLISHED: dict = _MEAN | {
     "marker": "|",
     "markersize": 13,
@@ -101,7 +102,7 @@ def _draw_rows(ax: Axes, scores: pd.DataFrame, by: str, order: list) -> None:
         ax.plot(control, y, **_CONTROL)
         # Anything that is not a method is a variant of one, and takes its colour.
         ax.plot(mean, y, color=theme.PALETTE[runs.method.iloc[0]], **_MEAN)
-    below = scores[by].map(order.index) + 0.3
+    below = scores[by].map(order.index) + 0.38
     sns.scatterplot(
         x=scores.value.to_numpy(),
         y=below.to_numpy(),
@@ -114,3 +115,4 @@ def _draw_rows(ax: Axes, scores: pd.DataFrame, by: str, order: list) -> None:
         ax=ax,
     )
     ax.grid(axis="x")
+    ax.margins(x=0.08)

@@ -4,10 +4,12 @@ from itertools import cycle
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont, get_font
+from matplotlib.ticker import FixedLocator, MaxNLocator
 
 from cgin.labels import METHOD_LABELS, label
 
@@ -72,6 +74,33 @@ def figure(
     """Return a figure as wide as the page and its axes. `options` go to ``plt.subplots``."""
     options = {"figsize": (WIDTH, height), "layout": "constrained"} | options
     return plt.subplots(rows, columns, **options)
+
+
+def span_ticks(fig: Figure) -> None:
+    """Widen each linear axis until it has a tick at or beyond both ends of its data.
+
+    Pictures of matrices, and axes whose ticks were chosen by hand, stay as they are.
+    """
+    fig.draw_without_rendering()  # the number of ticks depends on the room that the layout leaves
+    for ax in fig.axes:
+        if not ax.axison or ax.images or ax.get_label() == "<colorbar>":
+            continue
+        for axis, sharing, set_limits in [
+            (ax.xaxis, ax.get_shared_x_axes(), ax.set_xlim),
+            (ax.yaxis, ax.get_shared_y_axes(), ax.set_ylim),
+        ]:
+            locator, view = axis.get_major_locator(), sorted(axis.get_view_interval())
+            siblings = [getattr(a, f"{axis.axis_name}axis") for a in sharing.get_siblings(ax)]
+            data = np.concatenate([sibling.get_data_interval() for sibling in siblings])
+            data = data[np.isfinite(data)].clip(*view)
+            if not isinstance(locator, MaxNLocator) or not len(data) or not np.ptp(data):
+                continue
+            ticks, slack = np.asarray(locator.tick_values(*view)), np.ptp(data) / 100
+            first = ticks[ticks <= data.min() + slack].max(initial=ticks[0])
+            last = ticks[ticks >= data.max() - slack].min(initial=ticks[-1])
+            axis.set_major_locator(FixedLocator(ticks.tolist()))
+            limits = [min(view[0], first), max(view[1], last)]
+            set_limits(sorted(limits, reverse=bool(axis.get_inverted())))
 
 
 def labelled(frame: pd.DataFrame) -> pd.DataFrame:
