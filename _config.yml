@@ -4,7 +4,6 @@ title: Completing networks
 author: the cgin contributors
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [_notebooks]
 
 execute:
   execute_notebooks: "off"
@@ -37,10 +36,13 @@ sphinx:
     myst_heading_anchors: 3
     default_role: code
     autodoc_member_order: bysource
-    autodoc_typehints: none  # the docstrings give the types
+    autodoc_typehints: description  # so that every function shows what it returns
+    autodoc_typehints_description_target: documented_params
+    toc_object_entries_show_parents: all  # each method's class is named Settings
+    copybutton_prompt_text: '>>> |\.\.\. '
+    copybutton_prompt_is_regexp: true
     napoleon_google_docstring: false
     napoleon_use_ivar: true
-    napoleon_use_rtype: false
     html_copy_source: false
     html_show_copyright: false
     html_theme_options:

@@ -1,6 +1,8 @@
 format: jb-book
 root: book/index
 parts:
+  - chapters:
+      - file: book/install
   - caption: The method
     chapters:
       - file: book/method/problem_setup
@@ -31,6 +33,7 @@ parts:
       - file: book/reference/command_line
       - file: book/reference/file_formats
       - file: book/reference/data
+      - file: book/reference/glossary
       - file: book/reference/notation
       - file: book/reference/teaching
       - file: book/reference/contributing

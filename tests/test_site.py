@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from cgin.locations import book_root
 from cgin.publishing.chapters import Book
@@ -18,13 +18,16 @@ from cgin.publishing.server import site_server
 
 BOOK = Book(book_root())
 SITE = BOOK.root / "_build" / "html"
-PHONE = {"width": 360, "height": 740}
+PHONE = {"width": 390, "height": 740}
+LAPTOP = {"width": 1280, "height": 720}
 
 FAULTS = r"""async () => {
   await window.MathJax?.startup?.promise;
   await document.fonts.ready;
   const all = selector => [...document.querySelectorAll(selector)];
   all("article details").forEach(dropdown => dropdown.open = true);
+  await new Promise(done => setTimeout(done, 150));  // for the tables that have just come into view
+  const cut = selector => all(selector).filter(box => box.scrollWidth > box.clientWidth + 1);
   const prose = (document.querySelector("article") ?? document.body).cloneNode(true);
   prose.querySelectorAll("pre, code, script, .math, .sig").forEach(node => node.remove());
   return [
@@ -35,8 +38,10 @@ FAULTS = r"""async () => {
       .map(found => "raw markup: " + found.input.slice(found.index, found.index + 40)),
     ...all("img").filter(image => !image.naturalWidth).map(image => "broken image: " + image.src),
     ...all("article img").filter(image => !image.alt).map(image => "no alt text: " + image.src),
-    ...all("html, article").filter(box => box.scrollWidth > box.clientWidth + 1)
-      .map(box => `overflows: ${box.tagName} is ${box.scrollWidth} pixels wide`),
+    ...cut("html, article").map(box => `overflows: ${box.tagName} is ${box.scrollWidth} px wide`),
+    ...cut("article :has(> table)").map(box => "table is cut: " + box.innerText.slice(0, 60)),
+    ...cut("article div.math, article mjx-container[display]")
+      .map(box => "equation is cut: " + box.textContent.slice(0, 60)),
   ];
 }"""
 
@@ -120,12 +125,16 @@ def test_each_kind_of_fault_is_noticed(tab, serving, tmp_path):
     (tmp_path / "index.html").write_text(
         rf"""<article><img src="absent.png"><img src="{elsewhere}a.png" alt="A">
         <span class="math">\(x\)</span> **raw** <a href="index.html#absent">link</a>
-        <details><p style="width: 900px">wide</p></details><script>absent()</script></article>"""
+        <details><p style="width: 900px">wide</p></details>
+        <div><table width="900"><tr><td>cell</table></div>
+        <div class="math"><mjx-container><p style="width: 900px">x</p></mjx-container></div>
+        <script>absent()</script></article>"""
     )
     faults = faults_of(tab, serving(tmp_path), tmp_path, "index.html")
     assert {fault.partition(":")[0] for fault in faults} == {
         *("leaves the site", "not found", "script fails", "maths fails", "raw markup"),
         *("broken image", "no alt text", "overflows", "broken link"),
+        *("table is cut", "equation is cut"),
     }
 
 
@@ -134,9 +143,92 @@ def test_a_page_is_sound(site, tab, stem):
     assert faults_of(tab, site, SITE, f"{BOOK.address(stem)}.html") == []
 
 
-def test_search_finds_reachable_cc(site, tab):
-    assert faults_of(tab, site, SITE, "search.html?q=Reachable+CC") == []
-    tab.locator("#search-results a[href*='reachable_cc.html']").first.wait_for()
+def in_view(tab, selector):
+    """Wait until an element has come to rest on the screen, below any bar at its top."""
+    tab.wait_for_timeout(500)
+    expect(tab.locator(selector).first).to_be_in_viewport()
+    return tab.locator(selector).first.bounding_box()["y"] >= 48
+
+
+@pytest.mark.parametrize("number", range(1, 11))
+def test_a_claims_link_lands_on_its_verdict(site, tab, number):
+    tab.goto(site + "index.html")
+    tab.locator(f"article a[href$='#claim-{number}']").first.click()
+    tab.wait_for_url(f"**#claim-{number}")
+    claim = f"blockquote:has(#claim-{number})"
+    assert in_view(tab, claim)
+    expect(tab.locator(claim)).to_contain_text(f"Claim {number}")
+
+
+@pytest.mark.parametrize("query", ["snowball", "GraphML", "Reachable CC"])
+def test_search_lands_on_a_section_with_the_word_marked(site, tab, query):
+    assert faults_of(tab, site, SITE, f"search.html?q={query}") == []
+    links = tab.eval_on_selector_all("#search-results a", "links => links.map(link => link.href)")
+    assert len(links) > 2
+    for link in links[:4]:
+        tab.goto(link)
+        assert in_view(tab, ":target .highlighted:visible, :target + dd .highlighted"), link
+
+
+def test_search_reads_no_folded_code(site, tab):
+    assert "set_xticks" in parsed(SITE / "method/problem_setup.html").text
+    tab.goto(site + "search.html?q=set_xticks")
+    expect(tab.locator("#search-results")).to_have_text("No sections found.")
+
+
+def test_a_wide_table_keeps_every_heading_beside_its_value_on_a_phone(site, tab):
+    tab.goto(site + "reference/data.html")
+    table = tab.locator("article table.stacked").first
+    table.wait_for()
+    headings = table.locator("th").all_text_contents()
+    assert table.locator("tbody tr").last.locator(".in-row:visible").all_text_contents() == headings
+
+
+def test_no_line_of_code_is_cut_on_a_laptop(site, tab):
+    tab.set_viewport_size(LAPTOP)
+    tab.goto(site + "method/gin_autoencoder.html")
+    cut = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth).length"
+    assert tab.eval_on_selector_all("article pre", cut) == 0
+
+
+def test_a_laptops_first_screen_says_where_to_start(site, tab):
+    tab.set_viewport_size(LAPTOP)
+    tab.goto(site + "index.html")
+    expect(tab.get_by_text("Start here").last).to_be_in_viewport()
+
+
+def test_a_figure_opens_larger(site, tab):
+    tab.goto(site + "method/problem_setup.html")
+    tab.locator("figure img").first.click()
+    assert tab.locator("dialog[open] img").bounding_box()["width"] > 1.5 * PHONE["width"]
+    tab.get_by_role("button", name="Close").click()
+    expect(tab.locator("dialog[open]")).to_have_count(0)
+
+
+def test_the_contents_drawer_closes_after_a_choice(site, tab):
+    tab.goto(site + "method/problem_setup.html")
+    tab.locator(".secondary-toggle:visible").click()
+    tab.locator("dialog[open] a[href='#summary']").click()
+    expect(tab.locator("dialog[open]")).to_have_count(0)
+    assert in_view(tab, "#summary h2")
+
+
+def test_the_install_command_names_a_wheel_on_this_site(site, tab):
+    tab.goto(site + "install.html")
+    address = tab.locator(".at-this-site").inner_text().partition(" @ ")[2].partition('"')[0]
+    assert address.startswith(site)
+    assert tab.request.get(address).body().startswith(b"PK")
+
+
+def test_the_interface_names_each_entry_once_and_copies_no_prompt(site, tab):
+    tab.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    tab.goto(site + "reference/interface.html")
+    entries = tab.locator(".bd-toc-nav code").all_text_contents()
+    assert len(set(entries)) == len(entries) > 0
+    assert "Return type" in tab.locator("dt[id='cgin.complete'] + dd").text_content()
+    tab.locator(".doctest .copybtn").first.click(force=True)
+    copied = tab.evaluate("navigator.clipboard.readText()")
+    assert copied and ">>>" not in copied
 
 
 def test_a_slider_changes_its_figure(site, tab):

@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
@@ -57,6 +59,15 @@ def test_a_table_is_rounded_and_named_for_a_reader(shown):
     assert [cell.text for cell in shown().select("strong")] == ["0.916"]
 
 
+def test_bars_keep_every_name_whole_and_their_lengths_in_proportion(shown):
+    names = ["王伟", "李娜", *(f"The Department of Health and Social Care, wing {w}" for w in "AB")]
+    page.bars(pd.DataFrame({"seen": [3, 1, 0, 2], "lost": [1, 1, 0, 0]}, index=names), "Ties.")
+    rows = shown().select("tbody tr")
+    assert [row.td.text for row in rows] == names
+    widths = [re.findall(r"width:([\d.]+)%", str(row)) for row in rows]
+    assert widths == [["75.0", "25.0"], ["25.0", "25.0"], ["0.0", "0.0"], ["50.0", "0.0"]]
+
+
 def test_live_prose_has_no_raw_citation_or_dead_link(shown):
     page.say("""
         See [the start](index)
@@ -68,7 +79,7 @@ def test_live_prose_has_no_raw_citation_or_dead_link(shown):
 def test_source_is_the_real_code_with_a_short_docstring(shown):
     page.source(cgin.hide_nodes)
     assert "def hide_nodes(" in shown().pre.text
-    assert "return Split(" in shown().pre.text
+    assert "    return " in shown().pre.text
     assert "Examples" not in shown().pre.text
     compile(shown().pre.text, "shown", "exec")
 

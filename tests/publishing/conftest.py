@@ -12,13 +12,17 @@ format: jb-book
 root: book/index
 chapters:
   - file: book/part/lesson
+  - file: book/install
   - file: book/bibliography
 """
 INDEX = """
-# %% [markdown]
+# %% [markdown] tags=["tutorial"]
 # # Welcome
 #
-# Start with [the lesson](lesson#exercises).
+# Start with [the lesson](lesson#exercises), or [its seed](lesson#seed).
+
+# %% [markdown] tags=["report"]
+# # Your findings
 
 # %% tags=["parameters"]
 seed = 0
@@ -50,7 +54,7 @@ name = "<script>$x$ *y* [a](b) @nobody2000 | \\(z\\)"
 import pandas as pd
 
 from cgin.plots import theme
-from cgin.plots.page import folded, say, scrubber, show, table, text
+from cgin.plots.page import anchor, folded, say, scrubber, show, table, text
 
 
 def line(slope):
@@ -65,7 +69,7 @@ with folded("More"):
     table(pd.DataFrame({"node": [name], "auc": [0.12345]}), "One node.")
 
 # %%
-say(f"The seed is {seed}, and the name is {text(name)}. See [the start](index).")
+say(f"{anchor('seed')}The seed is {seed}, and the name is {text(name)}. See [the start](index).")
 
 # %% [markdown]
 # ## Exercises
@@ -95,13 +99,14 @@ def _write_book(root):
     from cgin.publishing.chapters import Book
 
     shutil.copytree(book_root() / "book/_static", root / "book/_static")
-    for name in ("_config.yml", "book/references.bib"):
+    for name in ("_config.yml", "pyproject.toml", "README.md", "book/references.bib"):
         shutil.copy(book_root() / name, root / name)
     (root / "book/part").mkdir()
     (root / "_toc.yml").write_text(TOC)
     (root / "book/index.py").write_text(INDEX.lstrip())
     (root / "book/part/lesson.py").write_text(LESSON.lstrip())
     shutil.copy(book_root() / "book/reference/bibliography.md", root / "book")
+    (root / "book/install.md").write_text("# Install\n\nGet WHEEL.\n\n## Do an exercise\n")
     return Book(root)
 
 

@@ -1,29 +1,43 @@
+from contextlib import suppress
+
 import nbformat
+import papermill
 import pytest
 
+from cgin.publishing.chapters import role
+from cgin.publishing.exercises import BOOK_FOLDER
 from cgin.publishing.notebooks import write_all
-
-
-def run_exercise(path):
-    namespace = {"seed": 0}
-    for cell in nbformat.read(path, as_version=4).cells:
-        if cell.cell_type == "code" and "product =" in cell.source:
-            exec(cell.source, namespace)
-    return namespace["product"]
 
 
 def test_a_student_gets_the_blank_and_the_check_but_no_solution(book, tmp_path):
     _, lesson = write_all(book, tmp_path / "class", student=True)
-    nbformat.validate(nbformat.read(lesson, as_version=4))
-    assert "6 * 7" not in lesson.read_text("utf-8")
-    assert "Multiply" not in lesson.read_text("utf-8")
+    notebook = nbformat.read(lesson, as_version=4)
+    nbformat.validate(notebook)
+    assert "This notebook needs" in notebook.cells[0].source
+    assert list(filter(None, map(role, notebook.cells))) == ["exercise", "answer", "check"]
+    assert not any(secret in lesson.read_text("utf-8") for secret in ["6 * 7", "42", "Multiply"])
     assert "[the start](index.ipynb)" in lesson.read_text("utf-8")
-    assert run_exercise(lesson) is None
 
 
-def test_a_teacher_gets_the_solution(book, tmp_path):
-    _, lesson = write_all(book, tmp_path, student=False)
-    assert run_exercise(lesson) == 42
+@pytest.mark.parametrize(
+    ("answer", "student", "mark"),
+    [
+        ("product = 42", False, "wrong. Multiply."),
+        ("product = 44", True, "right."),
+        ("product = (", True, "wrong. Trying"),
+    ],
+)
+def test_papermill_marks_a_notebook_and_runs_to_its_end(
+    book, tmp_path, monkeypatch, answer, student, mark
+):
+    monkeypatch.setenv(BOOK_FOLDER, str(book.root))
+    notebook = nbformat.read(write_all(book, tmp_path, student)[1], as_version=4)
+    next(cell for cell in notebook.cells if role(cell) == "answer").source = answer
+    with suppress(papermill.PapermillExecutionError):  # reported only once all cells have run
+        papermill.execute_notebook(notebook, tmp_path / "marked.ipynb", {"seed": 2})
+    cells = nbformat.read(tmp_path / "marked.ipynb", as_version=4).cells
+    (check,) = (cell for cell in cells if role(cell) == "check")
+    assert check.outputs[0].text.startswith(f"Exercise 1: {mark}")
 
 
 def test_a_students_work_is_never_replaced(book, tmp_path):

@@ -16,12 +16,22 @@ def test_a_notebook_runs_in_this_interpreter_beside_the_users_files(book, tmp_pa
     monkeypatch.chdir(tmp_path)
     Path("ipykernel.py").write_text("raise SystemExit")
     Path("my {file}.txt").write_text("the user's words")
-    rerun.run(book, "index", {"seed": "3", "path": "my {file}.txt"}, Path("out.ipynb"))
+    rerun.run(
+        book, "index", {"seed": "3", "path": f"{tmp_path}/my {{file}}.txt"}, Path("out.ipynb")
+    )
     notebook = nbformat.read("out.ipynb", as_version=4)
     nbformat.validate(notebook)
     assert notebook.metadata.papermill.parameters == {"seed": 3, "path": "my {file}.txt"}
     assert notebook.cells[-1].outputs[0].text == "the user's words\n"
     assert str(tmp_path) not in Path("out.ipynb").read_text()
+    assert "Your findings" not in Path("out.ipynb").read_text()
+
+
+def test_a_chapter_with_report_cells_shows_neither_its_tutorial_nor_code(book, tmp_path):
+    rerun.run(book, "index", {"seed": "3"}, tmp_path / "out.html")
+    page = BeautifulSoup((tmp_path / "out.html").read_text("utf-8"), "html.parser")
+    assert page.title.text == "Your findings"
+    assert page.article.text.split() == ["Your", "findings", "6"]
 
 
 def test_a_report_stands_alone_and_keeps_text_as_text(book, tmp_path):
@@ -35,7 +45,7 @@ def test_a_report_stands_alone_and_keeps_text_as_text(book, tmp_path):
     assert "Variational Graph Auto-Encoders" in article.text
     assert len(article.select("img[alt]")) == 3
     assert all(tag["src"].startswith("data:") for tag in page.select("[src]"))
-    assert not article.select("script, a")
+    assert not article.select("script, a:not([href^='https://'])")
     assert [pre.text for pre in article.select("pre") if not pre.find_parent("details")] == [
         "product = None\n"
     ]
@@ -45,7 +55,7 @@ def test_a_report_stands_alone_and_keeps_text_as_text(book, tmp_path):
     ("seed", "message"),
     [
         ("-1", r"^The seed must not be negative\.$"),
-        ("1", r"^Chapter index, cell 3 \(import pathlib\): ZeroDivisionError: .*zero$"),
+        ("1", r"^Chapter index, cell 4 \(import pathlib\): ZeroDivisionError: .*zero$"),
     ],
 )
 def test_a_failure_is_one_message_and_keeps_the_old_output(book, tmp_path, seed, message):

@@ -1,3 +1,5 @@
+from zipfile import ZipFile
+
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
@@ -8,7 +10,9 @@ from cgin.publishing import cache, site
 
 @pytest.fixture(scope="module")
 def built(shared_book):
-    return site.build(shared_book)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GITHUB_REPOSITORY", "ana/book")
+        return site.build(shared_book)
 
 
 def article(file):
@@ -26,16 +30,41 @@ def test_a_chapter_becomes_a_page(built):
     assert page.select_one("figure figcaption em").text == "rises"
     assert page.select_one("a[href^='../bibliography.html#']")
     assert "6 * 7" in page.select_one("details.solution").text
-    assert "blank" not in page.text
+    assert "It is 42." in page.select_one("details.solution").text
+    assert "verify" not in page.text
+    assert "blanks are for this chapter's notebook" in page.text.replace("’", "'")
+    assert page.select_one("#seed")
+    front = article(built / "index.html")
+    assert front.select_one("a[href='part/lesson.html#seed']")
+    assert "Your findings" not in front.text
     assert all((built / "part" / image["src"]).is_file() for image in page.select("img"))
 
 
 def test_the_download_is_a_plain_notebook(built, shared_book):
-    (file,) = built.rglob("lesson.ipynb")
-    notebook = nbformat.read(file, as_version=4)
-    assert "Kipf and Welling (2016)" in notebook.cells[0].source
-    assert notebook.cells[3].outputs[0].data["text/markdown"].endswith("See the start.")
+    file = built / "notebooks/lesson.ipynb"
+    needs, install, title, *_, said = nbformat.read(file, as_version=4).cells[:6]
+    assert "This notebook needs" in needs.source
+    assert "https://github.com/ana/book/raw/notebooks/cgin-" in install.source
+    assert "Kipf and Welling (2016)" in title.source
+    assert said.outputs[0].data["text/markdown"].endswith("See the start.")
     assert str(shared_book.root) not in file.read_text("utf-8")
+
+
+def test_the_site_ships_what_its_links_need(built):
+    links = [a["href"] for a in article(built / "part/lesson.html").select(".launch a")]
+    assert links == [
+        "../notebooks/lesson.ipynb",
+        "../notebooks/student/lesson.ipynb",
+        "https://colab.research.google.com/github/ana/book/blob/notebooks/lesson.ipynb",
+        "https://mybinder.org/v2/gh/ana/book/notebooks?labpath=lesson.ipynb",
+        "../install.html",
+    ]
+    assert "6 * 7" not in (built / "notebooks/student/lesson.ipynb").read_text("utf-8")
+    (wheel,) = built.glob("notebooks/*.whl")
+    assert f"Get {wheel.name}." in article(built / "install.html").text
+    assert wheel.name in (built / "notebooks/requirements.txt").read_text()
+    with ZipFile(wheel) as archive:
+        assert {"cgin/py.typed", "cgin/_book/book/part/lesson.py"} <= set(archive.namelist())
 
 
 def test_a_prose_edit_runs_no_code_and_a_warning_keeps_the_old_site(

@@ -13,7 +13,14 @@ from cgin.publishing.server import serve
 
 __all__ = ["build_book", "run_chapter", "serve", "write_notebooks"]
 
-_EXTRA = ("ipykernel", "jupyter_book", "jupytext", "papermill", "sphinx-mathjax-offline")
+_EXTRA = (
+    "hatchling",
+    "ipykernel",
+    "jupyter_book",
+    "jupytext",
+    "papermill",
+    "sphinx-mathjax-offline",
+)
 
 
 def build_book(output: Path | None = None) -> Path:
@@ -70,6 +77,5 @@ def _require_extra() -> None:
             "This needs the 'book' extra. cgin is not on PyPI, so install it from where you got it:"
             '\n  in a checkout:  pip install ".[book]"'
             '\n  from a wheel:   pip install "PATH/TO/THE.whl[book]"'
-            '\n  from a git URL: pip install "cgin[book] @ git+URL"'
-            " (for a local one, file://localhost/PATH)"
+            "\nThe book's page Install has the wheel."
         )

@@ -10,13 +10,14 @@ from symtable import symtable
 import jupytext
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
-from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
 
 from cgin.checks import one_of
 from cgin.plots.citations import Bibliography
 
 ROLES = ("exercise", "answer", "solution", "check")
 TAGS = ("parameters", "hide-input", "remove-input", "tutorial", "report", *ROLES)
+# A notebook finds its chapter through this list, and must not need Sphinx to read it.
+_LISTED = re.compile(r"^[ -]*(?:root|file): +(\S+)", re.MULTILINE)
 _CHECK = 'from cgin.publishing.exercises import check\n\ncheck("{}", {}, globals())'
 
 
@@ -47,10 +48,7 @@ class Book:
     @cached_property
     def pages(self) -> dict[str, Path]:
         """Every page's source, by file stem."""
-        try:
-            names = list(parse_toc_yaml(self.root / "_toc.yml"))
-        except MalformedError as error:
-            raise BookError(f"_toc.yml is malformed: {error}") from error
+        names = _LISTED.findall((self.root / "_toc.yml").read_text("utf-8"))
         pages: dict[str, Path] = {}
         for name in names:
             prose = self.root / f"{name}.md"

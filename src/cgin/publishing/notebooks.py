@@ -12,11 +12,14 @@ from nbformat.v4 import new_markdown_cell
 from cgin.files import atomic_path
 from cgin.plots.markup import dropdown
 from cgin.publishing.chapters import Book, BookError, for_audience, role, tags
+from cgin.publishing.distribution import Distribution
 from cgin.publishing.references import References
 from cgin.publishing.rendering import numbered
 
-# Jupyter shows a collapsed cell's first line, which must not give the answer away.
+# Jupyter shows a collapsed cell's first line, which must not give an answer away.
+_FOLDED_NOTE = "# Supporting code. Click to read it."
 _SOLUTION_NOTE = "# The solution. Running it replaces your own answer."
+_NUMBERS_NOTE = "# The solution's numbers. Click below to see them."
 
 
 def portable(
@@ -30,7 +33,7 @@ def portable(
     notebook = deepcopy(for_audience(notebook, left_out="report"))
     references = References(book, stem)
     numbers = count(1)
-    cells = []
+    cells = Distribution(book).opening_cells()
     for cell in notebook.cells:
         part = role(cell)
         if student and part == "solution":
@@ -44,11 +47,13 @@ def portable(
             elif part == "solution":
                 cell.source = dropdown("Solution", cell.source)
         elif part == "solution":
-            cell.source = f"{_SOLUTION_NOTE}\n{cell.source}"
+            note = _NUMBERS_NOTE if "remove-input" in tags(cell) else _SOLUTION_NOTE
+            cell.source = f"{note}\n{cell.source}"
             cell.metadata.update(jupyter={"source_hidden": True}, collapsed=True)
         elif part == "answer":
             cell.metadata.tags.append("raises-exception")  # a faulty answer does not stop the run
         elif {"hide-input", "remove-input"} & set(tags(cell)):
+            cell.source = f"{_FOLDED_NOTE}\n{cell.source}"
             cell.metadata.update(jupyter={"source_hidden": True})
         for output in cell.get("outputs", []):
             if prose := output.get("metadata", {}).get("cgin", {}).pop("written", None):

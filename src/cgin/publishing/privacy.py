@@ -22,6 +22,7 @@ def without_folders(notebook: NotebookNode, values: dict[str, Any]) -> NotebookN
             # As typed, as prose escapes it, and as Python or papermill quotes it.
             for spell in (str, text, lambda s: repr(s)[1:-1], lambda s: json.dumps(s)[1:-1]):
                 short[spell(long)] = spell(path.absolute().name)
+    short = {long: name for long, name in short.items() if long != name}
     if not short:
         return notebook
     choices = "|".join(map(re.escape, sorted(short, key=len, reverse=True)))
@@ -38,7 +39,7 @@ def without_folders(notebook: NotebookNode, values: dict[str, Any]) -> NotebookN
 
 
 def _paths(value: Any) -> Iterator[str]:
-    """Yield what names a file in another folder, also in ``mine.py:fit`` or a list with commas."""
+    """Yield what names a file, also in ``mine.py:fit`` or a list with commas."""
     if isinstance(value, list):
         for item in value:
             yield from _paths(item)
@@ -47,5 +48,5 @@ def _paths(value: Any) -> Iterator[str]:
         for piece in pieces | {piece.rpartition(":")[0] for piece in pieces}:
             # Unlike pathlib, these accept any text, and most values are not paths.
             exists = os.path.exists(os.path.expanduser(piece))  # noqa: PTH110, PTH111
-            if exists and Path(piece).name != piece:
+            if exists and Path(piece).name:
                 yield piece

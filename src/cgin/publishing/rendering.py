@@ -8,6 +8,12 @@ from nbformat import NotebookNode
 from cgin.plots.markup import as_markdown, dropdown, element, fenced
 from cgin.publishing.chapters import role, tags
 
+_BLANKS = (
+    "The blanks are for this chapter's notebook, which tells you whether your answer is right. "
+    "To run it, see [the page on installing](install#do-an-exercise). "
+    "Here you can only read them, and open the solutions."
+)
+
 
 def to_markdown(notebook: NotebookNode, fold_code: bool = False) -> str:
     """Return a chapter's prose, code and outputs. With `fold_code`, only blanks start open."""
@@ -16,7 +22,9 @@ def to_markdown(notebook: NotebookNode, fold_code: bool = False) -> str:
     for part, cells in groupby(notebook.cells, key=_part):
         body = _join(cells, fold_code and not part)
         if part == "exercise":
-            body = element("div", numbered(body, next(numbers)), "exercise")
+            number = next(numbers)
+            body = element("div", numbered(body, number), "exercise")
+            body = f"{_BLANKS}\n\n{body}" if number == 1 else body
         elif part == "solution":
             body = dropdown("Solution", body, "solution")
         elif part == "check":

@@ -56,7 +56,9 @@ def to_html(book: Book, stem: str, notebook: NotebookNode) -> str:
     if 'class="math ' in body:
         mathjax = files("sphinx-mathjax-offline") / "static" / "mathjax" / "tex-svg-full.js"
         script = f"<script>{_MATHJAX}\n{mathjax.read_text('utf-8')}</script>"
-    style = (book.root / "book" / "_static" / "book.css").read_text("utf-8")
+    static = book.root / "book" / "_static"
+    script += f"<script>{(static / 'book.js').read_text('utf-8')}</script>"
+    style = (static / "book.css").read_text("utf-8")
     return _PAGE.format(
         title=re.sub("<.*?>", "", heading[1]) if heading else stem,
         style=style + HtmlFormatter(style="friendly", nobackground=True).get_style_defs("pre"),

@@ -15,10 +15,11 @@ from joblib import Parallel, cpu_count, delayed
 from jupyter_core.utils import ensure_event_loop
 from nbformat import NotebookNode
 
-from cgin.plots.markup import ANCHOR, anchor
-from cgin.publishing import destination
+from cgin.plots.markup import ANCHOR, anchor, element
+from cgin.publishing import destination, search
 from cgin.publishing.cache import Cache
 from cgin.publishing.chapters import Book, BookError, for_audience
+from cgin.publishing.distribution import FOLDER, Distribution
 from cgin.publishing.notebooks import portable
 from cgin.publishing.references import References
 from cgin.publishing.rendering import to_markdown
@@ -44,7 +45,10 @@ def build(book: Book, output: Path | None = None) -> Path:
             for stem, notebook in notebooks.items():
                 cache.fill(stem, notebook)
             _stage_pages(book, notebooks, stage)
-            destination.publish(_jupyter_book(stage), folder)
+            site = _jupyter_book(stage)
+            search.write_index(book, site)
+            _write_downloads(book, notebooks, site / FOLDER)
+            destination.publish(site, folder)
     except OSError as error:
         raise BookError(f"Cannot build the site in {folder}: {error}.") from error
     return folder
@@ -81,7 +85,10 @@ def _stage_sources(book: Book, stage: Path) -> None:
     shutil.copytree(book.root / "book", stage, ignore=left_out, dirs_exist_ok=True)
     for stem in book.pages.keys() - book.chapters:
         myst = References(book, stem).in_myst(book.pages[stem].read_text("utf-8"))
-        _write(stage / f"{book.address(stem)}.md", myst.encode())
+        _write(
+            stage / f"{book.address(stem)}.md",
+            myst.replace("WHEEL", Distribution(book).wheel).encode(),
+        )
     shutil.copyfile(book.root / "_config.yml", stage / "_config.yml")
     contents = (book.root / "_toc.yml").read_text("utf-8")
     (stage / "_toc.yml").write_text(re.sub(r"(root|file): +book/", r"\1: ", contents), "utf-8")
@@ -93,28 +100,43 @@ def _stage_pages(book: Book, notebooks: dict[str, NotebookNode], stage: Path) ->
     anchors = {f"{stem}#{name}" for stem, page in pages.items() for name in ANCHOR.findall(page)}
     for stem, page in pages.items():
         page = References(book, stem).for_site(page, anchors)
-        _stage_chapter(book, stem, page, notebooks[stem], stage)
+        _stage_chapter(book, stem, page, stage)
     works = book.bibliography
     with (stage / f"{book.address('bibliography')}.md").open("a", encoding="utf-8") as listing:
         for key in works.in_order(works.entries):
             listing.write(f"\n{anchor(key)}{works.describe(key)}\n")
 
 
-def _stage_chapter(book: Book, stem: str, page: str, notebook: NotebookNode, stage: Path) -> None:
-    """Write a chapter's page, its figures and the notebook to download."""
+def _stage_chapter(book: Book, stem: str, page: str, stage: Path) -> None:
+    """Write a chapter's page and its figures."""
     address = book.address(stem)
+    top = "../" * address.count("/")
 
     def to_file(found: re.Match[str]) -> str:
         png = b64decode(found[1])
         name = f"_static/figures/{sha256(png).hexdigest()[:16]}.png"
         _write(stage / name, png)
-        return f'src="{"../" * address.count("/")}{name}"'
+        return f'src="{top}{name}"'
 
     markdown = re.sub(r'src="data:image/png;base64,([^"]+)"', to_file, page)
-    link = f"{{download}}`Download this page as a notebook </_notebooks/{stem}.ipynb>`"
-    markdown = re.sub(r"(?m)^# .*\n", lambda title: f"{title[0]}\n{link}\n\n", markdown, count=1)
+    links = [
+        f'<a href="{top}{FOLDER}/{stem}.ipynb" download>Download the notebook</a>',
+        f'<a href="{top}{FOLDER}/student/{stem}.ipynb" download>Student copy</a>',
+        *(f"[Run in {name}]({url})" for name, url in Distribution(book).launchers(stem).items()),
+        f"[How to run it](/{book.address('install')}.md)",
+    ]
+    launch = element("div", " · ".join(links), "launch")
+    markdown = re.sub(r"(?m)^# .*\n", lambda title: f"{title[0]}\n{launch}\n\n", markdown, count=1)
     _write(stage / f"{address}.md", markdown.encode())
-    _write(stage / "_notebooks" / f"{stem}.ipynb", portable(book, stem, notebook).encode())
+
+
+def _write_downloads(book: Book, notebooks: dict[str, NotebookNode], folder: Path) -> None:
+    """Write each chapter as it ran and as a student's copy, beside the package that they need."""
+    Distribution(book).write(folder)
+    for stem, notebook in notebooks.items():
+        unrun = portable(book, stem, book.read(stem), student=True)
+        _write(folder / f"{stem}.ipynb", portable(book, stem, notebook).encode())
+        _write(folder / "student" / f"{stem}.ipynb", unrun.encode())
 
 
 def _jupyter_book(stage: Path) -> Path:

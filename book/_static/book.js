@@ -1,0 +1,64 @@
+// For the site and the one-page report.
+
+// A table too wide for its box is stacked: each row becomes a block, whose cells name their columns.
+function fitTable(table) {
+  const box = table.parentElement;
+  table.classList.remove("stacked");
+  if (table.offsetWidth <= box.clientWidth + 1) return;
+  if (!table.querySelector(".in-row")) {
+    const headings = [...table.querySelectorAll("thead th")];
+    const rows = [...table.querySelectorAll("tbody tr")];
+    headings.forEach((heading, column) => {
+      const cells = rows.map((row) => row.cells[column]);
+      const longest = Math.max(...cells.map((cell) => cell.textContent.trim().length));
+      const width = longest > 28 || cells[0].querySelector(".bars") ? "whole" : longest > 13 ? "wide" : "";
+      for (const cell of cells) {
+        const label = Object.assign(document.createElement("div"), { className: "in-row" });
+        label.append(...heading.cloneNode(true).childNodes);
+        cell.prepend(label);
+        cell.dataset.width = width;
+      }
+    });
+  }
+  table.classList.add("stacked");
+}
+
+// A figure opens at its full size, and closes on a click or on Escape.
+function enlarge(image) {
+  const dialog = Object.assign(document.createElement("dialog"), { className: "enlarged" });
+  const close = Object.assign(document.createElement("button"), { textContent: "Close" });
+  dialog.append(close, Object.assign(new Image(), { src: image.src, alt: image.alt }));
+  dialog.onclick = () => dialog.close();
+  dialog.onclose = () => dialog.remove();
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
+addEventListener("load", async () => {
+  for (const image of document.querySelectorAll("figure.picture img")) {
+    Object.assign(image, { tabIndex: 0, title: "Enlarge", onclick: () => enlarge(image) });
+    image.onkeyup = (event) => event.key == "Enter" && enlarge(image);
+  }
+
+  // On a phone the theme shows its lists of contents as drawers, and leaves them open.
+  document.addEventListener("click", (event) => event.target.closest("dialog a")?.closest("dialog").close());
+
+  // The install page's commands name the site by the address at which it is being read.
+  const site = new URL(document.documentElement.dataset.content_root ?? "", location).href;
+  for (const piece of document.querySelectorAll(".at-this-site pre span"))
+    if (!piece.children.length) piece.textContent = piece.textContent.replace("http://127.0.0.1:8000/", site);
+
+  await window.MathJax?.startup?.promise;
+  for (const table of document.querySelectorAll("article table:has(thead):has(tbody)")) {
+    let width;
+    const refit = () => {
+      if (width != table.parentElement.clientWidth) fitTable(table);
+      width = table.parentElement.clientWidth;
+    };
+    refit();
+    new ResizeObserver(() => requestAnimationFrame(refit)).observe(table.parentElement);
+  }
+
+  // Maths and stacked tables have moved what a link landed on.
+  document.querySelector(":target")?.scrollIntoView({ behavior: "instant" });
+});
