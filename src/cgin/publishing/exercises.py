@@ -62,7 +62,7 @@ def audit(exercise: Exercise, solved: Names) -> None:
 def _mark(exercise: Exercise, names: Names) -> str:
     try:
         blank = _after(exercise.blank, names)
-        if all(_alike(names.get(name), blank[name]) for name in exercise.asked):
+        if all(name in names and _alike(names[name], blank[name]) for name in exercise.asked):
             return "not answered yet."
         solved = _after(exercise.solution, names)
     except Exception as error:
