@@ -43,12 +43,15 @@ def test_encoder_and_its_gradient_follow_the_dense_equations():
 
 
 def test_cross_entropy_is_the_weighted_one_and_sampling_it_is_unbiased():
-    z, A, edges = noise(34, 3), with_loops(KARATE), np.array(KARATE.edges)
+    z, A, edges = noise(34, 3).requires_grad_(), with_loops(KARATE), np.array(KARATE.edges)
     ones, zeros = A.sum(), (1 - A).sum()
     expected = binary_cross_entropy_with_logits(z @ z.T, A, pos_weight=zeros / ones)
     expected *= 34**2 / (2 * zeros)
     rng = np.random.default_rng(0)
     torch.testing.assert_close(g_gcn.cross_entropy(z, edges, 34, rng), expected)
+    exact = g_gcn.exact_cross_entropy(z, edges)
+    torch.testing.assert_close(exact, expected)
+    torch.testing.assert_close(*(torch.autograd.grad(loss, z) for loss in (exact, expected)))
     estimates = np.array([g_gcn.cross_entropy(z, edges, 8, rng).item() for _ in range(1000)])
     assert estimates.std() > 0.01
     assert estimates.mean() == pytest.approx(expected.item(), abs=4 * estimates.std() / 1000**0.5)

@@ -8,29 +8,29 @@ from torch_geometric.nn import GINConv
 import cgin
 from cgin.checks import TooLargeError
 from cgin.methods import method_settings
-from cgin.methods.gin.encoder import Encoder
+from cgin.methods.gin.encoder import Encoder, SparseGINConv
 from cgin.methods.gin.gamma import rescaling_factor, sum_over_l
 from cgin.methods.gin.loss import make_loss
-from cgin.methods.gin.propagation import UndirectedGINConv, as_tensor
+from cgin.methods.products import Sparse
 from cgin.networks.convert import adjacency
 
 CPU = torch.device("cpu")
-EDGES = np.array([[0, 1], [1, 2], [1, 3]])
-STAR = adjacency(nx.Graph(EDGES.tolist()))
+STAR = adjacency(nx.Graph([(0, 1), (1, 2), (1, 3)]))
+ARCS = np.column_stack(STAR.nonzero())
 CAVES = nx.connected_caveman_graph(20, 6)
 
 
 def test_a_gin_layer_by_hand():
-    layer = UndirectedGINConv(torch.nn.Identity(), eps=0.5)
+    layer = SparseGINConv(torch.nn.Identity(), eps=0.5)
     h = torch.tensor([[1.0], [10.0], [100.0], [1000.0]])
-    found = layer(h, as_tensor(EDGES, 4, "gin", CPU))
+    found = layer(h, Sparse(ARCS, np.ones(6), 4, CPU))
     assert found.flatten().tolist() == [11.5, 1116, 160, 1510]
 
 
 def test_the_fast_layer_has_the_stock_layers_gradient():
     h = torch.arange(8.0).reshape(4, 2).requires_grad_()
-    fast = UndirectedGINConv(torch.nn.Identity())(h, as_tensor(EDGES, 4, "gin", CPU))
-    stock = GINConv(torch.nn.Identity())(h, as_tensor(EDGES, 4, "gcn", CPU))
+    fast = SparseGINConv(torch.nn.Identity())(h, Sparse(ARCS[1:], np.ones(5), 4, CPU))
+    stock = GINConv(torch.nn.Identity())(h, torch.tensor(ARCS[1:, [1, 0]].T).long())
     assert torch.equal(*(torch.autograd.grad(x.square().sum(), h)[0] for x in (fast, stock)))
 
 
@@ -41,17 +41,16 @@ def test_the_released_encoder_is_its_dense_formula():
     for layer in encoder.layers:
         states.append(layer.nn[0](states[-1] + A @ states[-1]))
     expected = encoder.join(torch.cat(states, dim=1))
-    assert torch.allclose(encoder(as_tensor(EDGES, 5, "gin", CPU)), expected, atol=1e-5)
+    assert torch.allclose(encoder(encoder.prepare(ARCS)), expected, atol=1e-5)
 
 
-@pytest.mark.parametrize("preset", ["paper", "released", "tuned"])
+@pytest.mark.parametrize("preset", ["paper", "tuned"])
 def test_each_loss_against_its_formula(preset):
     H, A = np.random.default_rng(0).normal(size=(6, 2)), STAR.toarray()
-    P, rho = expit(H[:4] @ H[:4].T), 6 / 16
+    P = expit(H[:4] @ H[:4].T)
     entropy = -np.log(np.where(A, P, 1 - P))
     expected = {
         "paper": entropy.mean(),
-        "released": np.average(entropy, weights=np.where(A, 1 / rho, rho)),
         "tuned": entropy[A > 0].mean() - 0.5 * np.log(1 - P).mean(),
     }
     settings = method_settings("cgin", preset=preset, negatives=200_000, negative_weight=0.5)

@@ -1,4 +1,9 @@
-"""A run is one call of a task. Its key names everything that its result depends on."""
+"""A run is one call of a task. Its key names everything that its result depends on.
+
+That includes code, by way of revisions. Whoever changes a method's numbers raises what the
+function `revision(settings)` in its module returns; whoever changes a task's raises its `@revised`.
+Stored runs of an earlier revision then have other keys, and are not reused.
+"""
 
 import hashlib
 import inspect
@@ -6,13 +11,25 @@ import json
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from importlib import import_module
 from itertools import product
-from typing import Any
+from typing import Any, TypeVar
 
-from cgin.methods import method_settings
+from cgin.methods.registry import METHODS, MethodLike, find_method, method_file
 from cgin.networks.generators import GENERATORS
 
 Task = Callable[..., dict[str, float]]
+T = TypeVar("T", bound=Task)
+
+
+def revised(revision: int) -> Callable[[T], T]:
+    """Mark a task whose numbers have changed `revision` times."""
+
+    def mark(task: T) -> T:
+        vars(task)["revision"] = revision
+        return task
+
+    return mark
 
 
 @dataclass(frozen=True)
@@ -26,14 +43,20 @@ class Run:
     def specification(self) -> dict[str, Any]:
         """The arguments with every default written out: the task's, the method's, the network's."""
         full = _defaults(self.task) | self.arguments
-        if "settings" in full:
-            full["settings"] = asdict(method_settings(full["method"], **full["settings"] or {}))
+        revisions = {"task_revision": getattr(self.task, "revision", 0)}
+        if "method" in full:
+            method = find_method(full["method"])
+            settings = method.settings(full.get("settings") or {})
+            revisions["revision"] = _revision(full["method"], settings)
+            full["method"] = method.name
+            if "settings" in full:
+                full["settings"] = asdict(settings)
         if "parameters" in full:
             generator = GENERATORS.get(full["network"])
             full["parameters"] = (_defaults(generator) if generator else {}) | (
                 full["parameters"] or {}
             )
-        return {"task": self.task.__name__} | full
+        return {"task": self.task.__name__} | full | {k: n for k, n in revisions.items() if n}
 
     @cached_property
     def key(self) -> str:
@@ -61,6 +84,16 @@ def grid(task: Task, **axes: Iterable[Any]) -> list[Run]:
         if isinstance(values, str | dict):
             raise ValueError(f"Each axis of a grid is a list: write {name}=[{values!r}].")
     return [Run(task, dict(zip(axes, cell, strict=True))) for cell in product(*axes.values())]
+
+
+def _revision(method: MethodLike, settings: Any) -> int | str:
+    """Return what tells this method's code from other code of the same name."""
+    if callable(method):
+        return id(method)
+    if source := method_file(method):
+        return hashlib.sha256(source.read_bytes()).hexdigest()[:12]
+    module = import_module(f"cgin.methods.{METHODS[method][0]}")
+    return module.revision(settings) if hasattr(module, "revision") else 0
 
 
 def _defaults(function: Callable[..., Any]) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from cgin.networks.statistics import describe, reachable_cc
 from cgin.problem import Completion, Observation, Split, hide_nodes
 
 Keywords = dict[str, Any] | None
+CURVE = (0, 200, 600, 1000, 2000, 4000, 8000)  # epochs at which a recorded training is scored
 
 
 def measure(network: str, seed: int, parameters: Keywords = None) -> dict[str, float]:
@@ -35,10 +36,21 @@ def score(
     mechanism: str = "uniform",
     settings: Keywords = None,
 ) -> dict[str, float]:
-    """Hide nodes, complete, and score in every way."""
+    """Hide nodes, complete, and score in every way; with ``record=True``, along training too."""
     split = make_split(network, parameters, fraction, mechanism, seed)
     result, seconds = timed_completion(split.seen, method, seed, settings)
-    return {"fit_seconds": seconds} | flat(evaluate(result, split, seed))
+    scores = flat(evaluate(result, split, seed)) | curve(result, split, seed)
+    return {"fit_seconds": seconds} | scores
+
+
+def curve(result: Completion, split: Split, seed: int) -> dict[str, float]:
+    """Score the snapshots of training. Name each AUC `epoch/region/column`."""
+    found, snapshots = {}, result.snapshots
+    for epoch in sorted(snapshots.keys() & CURVE):
+        scores = evaluate(snapshots[epoch], split, seed, ["one-step"]).query("metric == 'auc'")
+        auc = scores.set_index(f"{epoch}/" + scores.region)[["value", "control"]]
+        found |= cells(auc.add_prefix("curve_"))
+    return found
 
 
 def match(

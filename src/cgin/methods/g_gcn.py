@@ -8,15 +8,16 @@ import pandas as pd
 import torch
 from scipy.sparse import triu
 from torch import Tensor, nn
-from torch.nn.functional import embedding_bag, softplus
+from torch.nn.functional import softplus
 
 from cgin.checks import dense_size, whole_number
 from cgin.edge_models import InnerProductEdges
+from cgin.methods.products import Sparse, by_degrees, matmul
 from cgin.methods.torch_tools import progress, seeded, torch_device
-from cgin.networks.convert import from_pairs
 from cgin.problem import Observation
 
 GROUP_SIZE = 64  # nodes whose pairs the sampled loss scores together
+STRIP = 128  # rows of pairs that the exact loss holds at once
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,11 @@ def preset(settings: Settings) -> dict[str, Any]:
     return released if settings.preset == "released" else {}
 
 
+def revision(settings: Settings) -> int:
+    """Return how often the numbers under these settings have changed. See `experiments.runs`."""
+    return 1 if settings.loss == "exact" else 0
+
+
 class GaussianEdges(InnerProductEdges):
     """The decoder on embeddings `H`, which come from normal distributions `mean` ± `std`."""
 
@@ -83,30 +89,10 @@ class GaussianEdges(InnerProductEdges):
         self.mean, self.std = mean, std
 
 
-class Propagate(torch.autograd.Function):
-    """The sparse product Â X. As Â is symmetric, the gradient is the same product."""
-
-    @staticmethod
-    def forward(ctx: Any, A_hat: tuple[Tensor, Tensor, Tensor], X: Tensor) -> Tensor:
-        ctx.A_hat = starts, neighbours, weights = A_hat
-        return embedding_bag(neighbours, X.detach(), starts, mode="sum", per_sample_weights=weights)
-
-    @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[None, Tensor]:  # type: ignore[override]
-        return None, Propagate.apply(ctx.A_hat, gradient.contiguous())
-
-
-def normalised(edges: np.ndarray, n: int, device: torch.device) -> tuple[Tensor, Tensor, Tensor]:
-    """Return Â = D^(-1/2) (A + I) D^(-1/2) by rows: where each starts, its columns, its values."""
-    loops = np.arange(n).repeat(2).reshape(n, 2)
-    A = from_pairs(np.concatenate([edges, loops]), n)
-    degrees = np.diff(A.indptr)
-    weights = (degrees.repeat(degrees) * degrees[A.indices]) ** -0.5
-    return (
-        torch.as_tensor(A.indptr[:-1], device=device),
-        torch.as_tensor(A.indices, device=device),
-        torch.as_tensor(weights, dtype=torch.float32, device=device),
-    )
+def normalised(edges: np.ndarray, n: int, device: torch.device) -> Sparse:
+    """Return Â = D^(-1/2) (A + I) D^(-1/2)."""
+    cells = np.vstack([edges, edges[:, ::-1], np.arange(n).repeat(2).reshape(n, 2)])
+    return Sparse(cells, by_degrees(cells, n), n, device)
 
 
 class Encoder(nn.Module):
@@ -124,7 +110,7 @@ class Encoder(nn.Module):
         A_hat = normalised(edges, len(nodes), self.W0.device)
         # X is one-hot, so X W0 is a choice of rows.
         XW0 = self.W0.index_select(0, torch.as_tensor(nodes, device=self.W0.device))
-        AH = Propagate.apply(A_hat, Propagate.apply(A_hat, XW0).relu_())
+        AH = A_hat @ (A_hat @ XW0).relu_()
         return AH @ self.W1, AH @ self.W2
 
 
@@ -171,6 +157,34 @@ def cross_entropy(
     return (ones / n_ones + zeros / max(n**2 - n_ones, 1)) / 2
 
 
+def exact_cross_entropy(z: Tensor, edges: np.ndarray) -> Tensor:
+    """Return what `cross_entropy` estimates. The zeros are all pairs, less the ones."""
+    n = len(z)
+    u, v = torch.as_tensor(edges.T, device=z.device)
+    linked = (z.index_select(0, u) * z.index_select(0, v)).sum(dim=1)
+    ones = torch.cat([linked, linked, (z * z).sum(dim=1)])
+    zeros = _AllAsZeros.apply(z) - softplus(ones).sum()
+    return (_surprise(ones).mean() + zeros / max(n**2 - len(ones), 1)) / 2
+
+
+class _AllAsZeros(torch.autograd.Function):
+    """Σ −log(1 − P) over all of P = sigmoid(z zᵀ), with its gradient 2 P z found on the way."""
+
+    @staticmethod
+    def forward(ctx: Any, z: Tensor) -> Tensor:
+        total, strips = z.new_zeros(()), []
+        for rows in z.split(STRIP):
+            logits = matmul(rows, z.T)
+            total += softplus(logits).sum()
+            strips.append(matmul(logits.sigmoid_(), z))
+        ctx.slope = 2 * torch.cat(strips)
+        return total
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> Tensor:  # type: ignore[override]
+        return gradient * ctx.slope
+
+
 def kl_divergence(mu: Tensor, log_sigma: Tensor, *prior: Tensor) -> Tensor:
     """Return the summed KL of N(μ, σ²) from a `prior` (μ0, log σ0), by default N(0, 1)."""
     if prior:
@@ -200,8 +214,10 @@ def step_loss(
     kl_new = kl_divergence(mu[n_old:], log_sigma[n_old:])
     if settings.new_kl == "mean":
         kl_new = kl_new / (n - n_old)
-    group_size = GROUP_SIZE if settings.loss == "sampled" else n
-    return cross_entropy(draw(mu, log_sigma), edges, group_size, rng) + (kl_old + kl_new) / n**2
+    z = draw(mu, log_sigma)
+    if settings.loss == "exact":
+        return exact_cross_entropy(z, edges) + (kl_old + kl_new) / n**2
+    return cross_entropy(z, edges, GROUP_SIZE, rng) + (kl_old + kl_new) / n**2
 
 
 def growth_loss(

@@ -39,4 +39,4 @@ def torch_device(name: str) -> torch.device:
 
 def progress(steps: Iterable[T], label: str) -> Iterable[T]:
     """Show a progress bar once a loop has run for a few seconds."""
-    return tqdm(steps, desc=label, delay=5, mininterval=1, leave=False)
+    return tqdm(steps, desc=label, delay=5, mininterval=1, leave=False, disable=None)

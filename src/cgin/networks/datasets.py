@@ -7,13 +7,13 @@ import networkx as nx
 
 from cgin.checks import one_of, whole_number
 from cgin.networks.convert import simple_graph
-from cgin.networks.downloads import SOURCES, fetch
+from cgin.networks.downloads import FURTHER_NETWORKS, SOURCES, fetch
 from cgin.networks.generators import GENERATORS
 from cgin.networks.reading import read_graph
 
 BUILT_IN = {"les-miserables": nx.les_miserables_graph, "karate": nx.karate_club_graph}
 REAL_NETWORKS = tuple(SOURCES)
-NETWORKS = (*REAL_NETWORKS, *BUILT_IN, *GENERATORS)
+NETWORKS = (*REAL_NETWORKS, *FURTHER_NETWORKS, *BUILT_IN, *GENERATORS)
 
 
 def load_network(name: str, seed: int = 0, **parameters: Any) -> nx.Graph:

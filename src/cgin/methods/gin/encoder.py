@@ -1,11 +1,14 @@
 """The encoder: from a graph to one vector a node."""
 
+from typing import Any
+
+import numpy as np
 import torch
 from torch import Tensor, nn
-from torch_geometric.nn import GATConv, GCNConv, SGConv, TAGConv
+from torch_geometric.nn import GATConv, GCNConv, GINConv, SGConv, TAGConv
 
-from cgin.methods.gin.propagation import UndirectedGINConv
 from cgin.methods.gin.settings import Settings
+from cgin.methods.products import Sparse
 
 
 class Encoder(nn.Module):
@@ -13,6 +16,7 @@ class Encoder(nn.Module):
 
     def __init__(self, N: int, settings: Settings) -> None:
         super().__init__()
+        self.kind = settings.encoder
         width, layers = settings.width, range(settings.layers)
         # A linear map of one-hot rows is a table, so X itself is never built.
         self.table = nn.Parameter(torch.empty(N, width).uniform_(-(N**-0.5), N**-0.5))
@@ -25,11 +29,25 @@ class Encoder(nn.Module):
         self.norms = nn.ModuleList(norm(width) for _ in layers)
         self.join = nn.Linear((settings.layers + 1) * width, width)
 
-    def forward(self, A_hat: Tensor) -> Tensor:
+    def prepare(self, arcs: np.ndarray) -> Sparse | Tensor:
+        """Return Â, given as the cells (v, u) in which v hears u, as the layers take it."""
+        if self.kind == "gin":
+            return Sparse(arcs, np.ones(len(arcs)), len(self.table), self.table.device)
+        by_sender = arcs[np.lexsort(arcs.T)]
+        return torch.as_tensor(by_sender.T[[1, 0]], dtype=torch.long, device=self.table.device)
+
+    def forward(self, A_hat: Sparse | Tensor) -> Tensor:
         states = [self.table + self.bias]
         for layer, norm in zip(self.layers, self.norms, strict=True):
             states.append(norm(layer(states[-1], A_hat)))
         return self.join(torch.cat(states, dim=1))
+
+
+class SparseGINConv(GINConv):
+    """`GINConv` that sums over neighbours by one sparse product, with no message for each edge."""
+
+    def propagate(self, A_hat: Sparse, x: tuple[Tensor, Tensor], **_: Any) -> Tensor:
+        return A_hat @ x[0]
 
 
 def make_layer(settings: Settings) -> nn.Module:
@@ -40,7 +58,7 @@ def make_layer(settings: Settings) -> nn.Module:
             mlp = nn.Sequential(nn.Linear(width, width))
             if settings.update == "mlp":
                 mlp.extend([nn.ReLU(), nn.Linear(width, width)])
-            return UndirectedGINConv(mlp, train_eps=settings.learn_epsilon)
+            return SparseGINConv(mlp, train_eps=settings.learn_epsilon)
         case "gcn":
             return GCNConv(width, width)
         case "gat":

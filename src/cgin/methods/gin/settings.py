@@ -12,7 +12,8 @@ class Settings:
     ----------
     preset : {"tuned", "released", "paper"}
         Our fast defaults; training as in the authors' code; or the model as their text states it.
-        Any other setting overrides the preset.
+        Any other setting overrides the preset. Under "released", the samples drawn during
+        training have each direction of a pair drawn on its own.
     encoder : {"gin", "gcn", "gat", "tag", "sgc"}
         The message-passing layer. Under "tuned", each has a few defaults of its own.
     gamma : {"adaptive", "none", "specified", "static", "estimated"}
@@ -43,8 +44,9 @@ class Settings:
         The standard deviation of the first layer's weights. None is torch's default for a
         linear layer, uniform within ±1/√N.
     loss : {"sampled", "weighted", "unweighted"}
-        Edges against sampled pairs; all pairs, with edges weighing 1/ρ and the rest ρ at
-        density ρ; or all pairs alike.
+        Edges against sampled pairs; the loss in the authors' code, in which edges weigh 1/ρ and
+        other pairs ρ at density ρ, and saturated pairs give no gradient; or all pairs alike.
+        With "weighted", `Completion.history` has a row for every 200th epoch and the last.
     negatives : int
         For the sampled loss, how many nodes each node is set against.
     negative_weight : float
@@ -106,3 +108,9 @@ TUNED_FOR: dict[str, dict[str, Any]] = {
 def preset(settings: Settings) -> dict[str, Any]:
     """Return the defaults that the preset and the encoder imply."""
     return PRESETS.get(settings.preset, TUNED_FOR[settings.encoder])
+
+
+def revision(settings: Settings) -> int:
+    """Return how often the numbers under these settings have changed. See `experiments.runs`."""
+    as_tuned = settings.preset == "tuned" and settings.loss == "sampled" and settings.layer_norm
+    return 0 if as_tuned else 1

@@ -1,0 +1,58 @@
+"""The matrix products that training spends its time in, each with its gradient."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from scipy.sparse import coo_array
+from torch import Tensor
+from torch.nn.functional import embedding_bag
+
+
+class Sparse:
+    """A constant n × n matrix, with `values` at the `cells` (row, column). `S @ X` has a gradient.
+
+    Its transpose is sorted once. Autograd would sort it again at every step.
+    """
+
+    def __init__(self, cells: np.ndarray, values: np.ndarray, n: int, device: torch.device) -> None:
+        matrix = coo_array((values.astype(np.float32), cells.T.astype(np.int32)), shape=(n, n))
+        self.rows, self.columns = (
+            [torch.as_tensor(a, device=device) for a in (m.indptr[:-1], m.indices, m.data)]
+            for m in (matrix.tocsr(), matrix.tocsc())
+        )
+
+    def __matmul__(self, X: Tensor) -> Tensor:
+        return _SparseProduct.apply(X, self)
+
+
+class _SparseProduct(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, X: Tensor, matrix: Sparse) -> Tensor:
+        ctx.matrix = matrix
+        return _sum_rows(X.detach(), *matrix.rows)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
+        return _sum_rows(gradient, *ctx.matrix.columns), None
+
+
+def _sum_rows(X: Tensor, starts: Tensor, indices: Tensor, weights: Tensor) -> Tensor:
+    return embedding_bag(indices, X.contiguous(), starts, mode="sum", per_sample_weights=weights)
+
+
+def by_degrees(cells: np.ndarray, n: int) -> np.ndarray:
+    """Return the value of each cell in D^(-1/2) A D^(-1/2), where D holds the sums of A's rows."""
+    degrees = np.bincount(cells[:, 0], minlength=n)
+    both = degrees[cells[:, 0]] * degrees[cells[:, 1]]
+    return np.maximum(both, 1) ** -0.5 * (both > 0)
+
+
+def matmul(X: Tensor, Y: Tensor, bias: Tensor | None = None) -> Tensor:
+    """Return X Y + bias, with no gradient.
+
+    On AMD processors `X @ Y` goes to MKL, which takes twice as long as torch's own oneDNN.
+    """
+    if X.is_cpu and X.dtype == torch.float32 and torch.backends.mkldnn.is_available():
+        return torch.ops.mkldnn._linear_pointwise.default(X, Y.T, bias, "none", [], "")
+    return X @ Y if bias is None else X @ Y + bias
