@@ -216,3 +216,24 @@ def test_too_much_and_too_little_are_refused():
         named.fit(replace(seen, nonrespondents=np.ones(6_000, dtype=bool)), None, rng())
     with pytest.raises(ValueError, match="Too few"):
         named.fit(cgin.observe(nx.DiGraph(["ab"]), nonrespondents=["b"]), None, rng())
+
+
+def test_c_gin_reads_attributes_in_place_of_one_hot_rows():
+    school = SCHOOL.to_undirected()
+    scores = []
+    for given in ([], None):
+        result = cgin.complete(lose(school, "missing", attributes=given), method="cgin")
+        table = result.candidates()
+        tied = list(map(school.has_edge, table.source, table.target))
+        scores.append(average_precision_score(tied, table.probability))
+    assert {"form", "gender", "mark"} <= set(result.model.attributes)
+    assert scores[1] > 1.5 * scores[0]
+
+
+def test_c_gin_s_released_preset_takes_attributes_too():
+    seen = lose(SCHOOL, "missing")
+    results = [
+        cgin.complete(each, method="cgin", preset="released", epochs=3).probabilities()
+        for each in (seen, replace(seen, attributes=seen.attributes[[]]))
+    ]
+    assert not np.allclose(*results)

@@ -123,6 +123,11 @@ def encode(table: pd.DataFrame) -> list[Attribute]:
     return attributes
 
 
+def names_of(attributes: list[Attribute]) -> tuple[Hashable, ...]:
+    """Return the columns that `attributes` came from, each once."""
+    return tuple(dict.fromkeys(attribute.name for attribute in attributes))
+
+
 def _by_size(values: Any) -> np.ndarray:
     values = pd.Series(values)
     return values.value_counts().index.get_indexer(pd.Index(values)) + 1

@@ -3,4 +3,6 @@
 from cgin.methods.gin.settings import Settings, preset
 from cgin.methods.gin.training import fit
 
+USES = {"attributes"}
+
 __all__ = ["Settings", "fit", "preset"]

@@ -12,15 +12,22 @@ from cgin.methods.products import Sparse
 
 
 class Encoder(nn.Module):
-    """H = GIN(Â, X) for one-hot X: the states after 0, 1, ... layers, joined by a linear map."""
+    """H = GIN(Â, X): the states after 0, 1, ... layers, joined by a linear map.
 
-    def __init__(self, N: int, settings: Settings) -> None:
+    X is one-hot, as in the paper, unless the nodes' attributes are given as `X`.
+    """
+
+    X: Tensor | None
+
+    def __init__(self, N: int, settings: Settings, X: np.ndarray | None = None) -> None:
         super().__init__()
-        self.kind = settings.encoder
+        self.N, self.kind = N, settings.encoder
+        self.register_buffer("X", None if X is None else torch.as_tensor(X))
         width, layers = settings.width, range(settings.layers)
-        # A linear map of one-hot rows is a table, so X itself is never built.
-        self.table = nn.Parameter(torch.empty(N, width).uniform_(-(N**-0.5), N**-0.5))
-        self.bias = nn.Parameter(torch.empty(width).uniform_(-(N**-0.5), N**-0.5))
+        # A linear map of one-hot rows is a table, so a one-hot X is never built.
+        n = N if X is None else X.shape[1]
+        self.table = nn.Parameter(torch.empty(n, width).uniform_(-(n**-0.5), n**-0.5))
+        self.bias = nn.Parameter(torch.empty(width).uniform_(-(n**-0.5), n**-0.5))
         if settings.spread is not None:
             nn.init.normal_(self.table, std=settings.spread)
             nn.init.zeros_(self.bias)
@@ -32,12 +39,12 @@ class Encoder(nn.Module):
     def prepare(self, arcs: np.ndarray) -> Sparse | Tensor:
         """Return Â, given as the cells (v, u) in which v hears u, as the layers take it."""
         if self.kind == "gin":
-            return Sparse(arcs, np.ones(len(arcs)), len(self.table), self.table.device)
+            return Sparse(arcs, np.ones(len(arcs)), self.N, self.table.device)
         by_sender = arcs[np.lexsort(arcs.T)]
         return torch.as_tensor(by_sender.T[[1, 0]], dtype=torch.long, device=self.table.device)
 
     def forward(self, A_hat: Sparse | Tensor) -> Tensor:
-        states = [self.table + self.bias]
+        states = [(self.table if self.X is None else self.X @ self.table) + self.bias]
         for layer, norm in zip(self.layers, self.norms, strict=True):
             states.append(norm(layer(states[-1], A_hat)))
         return self.join(torch.cat(states, dim=1))

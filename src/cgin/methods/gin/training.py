@@ -15,14 +15,17 @@ from cgin.methods.gin.gamma import next_gamma
 from cgin.methods.gin.linear import LinearLearner, is_linear
 from cgin.methods.gin.loss import ReleasedGradient, make_loss
 from cgin.methods.gin.settings import Settings
+from cgin.methods.named.known import Known
+from cgin.methods.named.relevance import relevant
 from cgin.methods.torch_tools import progress, seeded, torch_device
 from cgin.problem import Observation
+from cgin.problem.attributes import encode, names_of
 
 T = TypeVar("T", np.ndarray, float)
 
 
 def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> EdgeModel:
-    """Train C-GIN on the observed adjacency `A`."""
+    """Train C-GIN on the observed ties. If the missing nodes are named, X holds attributes."""
     A, n_missing = seen.adjacency, seen.n_missing
     N = A.shape[0] + n_missing
     if settings.loss != "sampled":
@@ -31,15 +34,26 @@ def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> Edge
         dense_size("C-GIN with gamma='none'", N)
     if settings.gamma == "specified" and settings.specified_gamma * N * n_missing > 2e7:
         dense_size(f"C-GIN with specified_gamma={settings.specified_gamma}", N)
+    if seen.attributes.shape[1] and not seen.is_named:
+        raise ValueError(
+            "C-GIN needs attributes for the missing nodes too. Name them with --missing-nodes "
+            "(missing=), or give --attributes none (attributes=[])."
+        )
+    used = relevant(Known(seen), encode(seen.attributes)) if seen.is_named else []
+    X = np.hstack([attribute.points for attribute in used]) if used else None
     # The released gradient's tiles are too small to share among threads.
     with seeded(rng, N), threadpool_limits(1 if settings.loss == "weighted" else None, "blas"):
-        return train(A, N, settings, rng)
+        model = train(A, N, settings, rng, X)
+    model.attributes = names_of(used)
+    return model
 
 
-def train(A: csr_array, N: int, settings: Settings, rng: np.random.Generator) -> EdgeModel:
+def train(
+    A: csr_array, N: int, settings: Settings, rng: np.random.Generator, X: np.ndarray | None = None
+) -> EdgeModel:
     """Fit the observed block, and at every interval draw the inverted L of Â again."""
     No, observed = A.shape[0], np.column_stack(A.nonzero())
-    learner = make_learner(A, N, settings)
+    learner = make_learner(A, N, settings, X)
     learner.see(observed)  # the inverted L starts empty
     gamma, density, history, snapshots = np.nan, 0.0, [], {}
 
@@ -93,10 +107,13 @@ class Learner:
         return H.numpy(force=True), None if loss is None else loss.item()
 
 
-def make_learner(A: csr_array, N: int, settings: Settings) -> Learner | LinearLearner:
+def make_learner(
+    A: csr_array, N: int, settings: Settings, X: np.ndarray | None = None
+) -> Learner | LinearLearner:
     """Return the faster of the two learners that can do what `settings` ask."""
-    encoder = Encoder(N, settings).to(torch_device(settings.device))
-    if is_linear(settings) and settings.loss == "weighted" and settings.device == "cpu":
+    encoder = Encoder(N, settings, X).to(torch_device(settings.device))
+    by_hand = settings.loss == "weighted" and settings.device == "cpu"
+    if by_hand and X is None and is_linear(settings):
         return LinearLearner(encoder, A, settings)
     return Learner(encoder, A, settings)
 

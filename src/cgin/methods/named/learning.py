@@ -14,7 +14,7 @@ from cgin.methods.named.practice import FEWEST, Round, rounds
 from cgin.methods.named.regression import Regression
 from cgin.methods.named.relevance import peers, relevant
 from cgin.problem import Observation
-from cgin.problem.attributes import Attribute, encode
+from cgin.problem.attributes import Attribute, encode, names_of
 
 EXAMPLES = 25_000  # without a tie: about so many near pairs, and so many far ones
 
@@ -111,7 +111,7 @@ class NamedTies(PairModel):
                 chances[rows] = within(self.room, pairs[rows, 0], chances[rows])
         super().__init__(known.seen, pairs, chances)
         self.grower, self.prospects = grower, Prospects(pairs, chances, known.U, ~known.answered)
-        self.attributes = tuple(dict.fromkeys(a.name for a in grower.people.attributes))
+        self.attributes = names_of(grower.people.attributes)
 
     def draw(self, rng: np.random.Generator) -> np.ndarray:
         noise = Noise(self.prospects, rng)
