@@ -4,10 +4,13 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import sparse
 
+from cgin import read_graph
 from cgin.checks import TooLargeError
-from cgin.networks.convert import adjacency, simple_graph
+from cgin.networks.convert import adjacency, as_graph, listed_edges, simple_graph, weight_key
 
 
 def test_a_multigraph_becomes_an_independent_simple_copy():
@@ -57,6 +60,11 @@ def test_torch_geometric_data_keeps_isolated_nodes():
     pairs = torch.tensor([[2, 0], [0, 2]])
     graph = simple_graph(Data(edge_index=pairs, num_nodes=4))
     assert (list(graph), list(graph.edges)) == ([0, 1, 2, 3], [(0, 2)])
+    features = torch.arange(8.0).reshape(4, 2)
+    matrix = torch.tensor([[0, 2.0, 0, 0], [0, 0, 3, 0], [0, 3, 0, 0], [0, 0, 0, 0]]).to_sparse()
+    graph = as_graph(Data(x=features, edge_index=matrix))
+    assert list(graph.edges(data="weight")) == [(0, 1, 2), (1, 2, 3), (2, 1, 3)]
+    assert graph.nodes[3]["x"].tolist() == [6, 7]
     for bad in (HeteroData(), Data(num_nodes=2), Data(edge_index=pairs, num_nodes=2)):
         with pytest.raises(ValueError, match="edge_index"):
             simple_graph(bad)
@@ -74,7 +82,7 @@ def test_torch_geometric_data_keeps_isolated_nodes():
         (sparse.csr_array([[0, np.nan], [0, 0]]), "no edges"),
         (pd.DataFrame({"name": ["Ana"]}), "two columns"),
         (pd.DataFrame({"source": [1, 2], "target": ["2", "3"]}), "one type"),
-        (pd.DataFrame(2 * np.eye(6)[::-1]).reset_index(), "rows may not be edges"),
+        (pd.DataFrame(2 * np.eye(6)[::-1]).reset_index(), "looks like a matrix"),
         (pd.DataFrame(columns=["source", "target"]), "no edges"),
         (pd.DataFrame({"source": ["a", "b"], "target": ["b", None]}), "Row 1"),
         (pd.DataFrame([("a", "knows", "b"), ("b", "knows", "c")]), "'source' and 'target'"),
@@ -88,3 +96,81 @@ def test_bad_input(network, message):
 def test_a_billion_nodes_are_refused():
     with pytest.raises(TooLargeError):
         simple_graph(sparse.coo_array(([1], ([0], [1])), shape=(10**9, 10**9)))
+
+
+ROWS = st.lists(
+    st.tuples(*[st.sampled_from("abcd")] * 2, st.integers(1, 3)), min_size=1, max_size=8
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60, database=None)
+@given(ROWS.filter(lambda rows: any(u != v for u, v, _ in rows)))
+def test_files_tables_and_graphs_are_simplified_alike(tmp_path_factory, rows):
+    table = pd.DataFrame(rows, columns=["source", "target", "weight"])
+    table.to_csv(path := tmp_path_factory.getbasetemp() / "rows.csv", index=False)
+    multigraph = nx.MultiDiGraph((u, v, {"weight": weight}) for u, v, weight in rows)
+    totals = table.query("source != target").groupby(["source", "target"])["weight"].sum()
+    for arcs in (as_graph(multigraph), read_graph(path, directed=True)):
+        assert nx.get_edge_attributes(arcs, "weight") == totals.to_dict()
+    folded = [read_graph(path, directed=False), simple_graph(table), simple_graph(multigraph)]
+    assert all(graph.adj == folded[0].adj for graph in folded)
+
+
+@pytest.mark.parametrize(("back", "total"), [(5, 6), (1, 1)])
+def test_the_two_ways_of_an_edge_add_up_unless_they_mirror_each_other(back, total):
+    graph = nx.DiGraph([("Ana", "Bo", {"weight": 1}), ("Bo", "Ana", {"weight": back})])
+    assert simple_graph(graph).edges["Ana", "Bo"] == {"weight": total}
+
+
+def test_a_merge_names_what_it_drops(caplog):
+    as_graph(nx.MultiGraph([(1, 2, {"kind": "work"}), (1, 2, {"kind": "home"})]))
+    assert "merged 1 repeated edge, keeping the first 'kind'" in caplog.text
+
+
+def test_the_typed_order_survives_edits_and_stays_out_of_files(tmp_path):
+    graph = as_graph(pd.DataFrame({"from": list("abdc"), "to": list("bcad")}))
+    nx.write_graphml(graph, tmp_path / "saved.graphml")
+    assert [u + v for u, v, _ in listed_edges(graph)] == ["ab", "bc", "da", "cd"]
+    graph.remove_edge("b", "c")
+    graph.add_edge("a", "e")
+    assert [u + v for u, v, _ in listed_edges(graph)] == ["ab", "da", "cd", "ae"]
+
+
+@pytest.mark.parametrize(
+    ("data", "key"),
+    [({"count": 1, "Weight": 2.5}, "Weight"), ({"weight": "heavy"}, None), ({"year": 2020}, None)],
+)
+def test_weight_key(data, key):
+    assert weight_key(nx.Graph([(1, 2, data), (2, 3)])) == key
+
+
+def test_an_index_of_names_holds_ends():
+    club = nx.karate_club_graph()
+    table = nx.to_pandas_edgelist(club).assign(minutes=7)
+    grouped = table.groupby(["source", "target"])
+    for indexed in (
+        grouped.sum(),
+        grouped.size(),
+        grouped.sum().rename_axis([None, None]),
+        grouped.sum().rename_axis(["wer", "wen"]),
+        table.set_index("source"),
+        table.set_index(table.index.map("edge {}".format)),
+        table.sample(frac=1, random_state=0),
+        pd.crosstab(table["source"], table["target"]),
+    ):
+        assert set(map(frozenset, as_graph(indexed).edges)) == set(map(frozenset, club.edges))
+
+
+@pytest.mark.parametrize("people", [["Ana", "Bo"], pd.Index([7, 8], name="pupil")])
+def test_a_table_of_counts_by_name_is_two_mode(people):
+    graph = as_graph(pd.DataFrame({"art": [2, 0], "gym": [1, 3]}, index=people))
+    a, b = people
+    assert list(graph.edges(data="weight")) == [(a, "art", 2), (a, "gym", 1), (b, "gym", 3)]
+    assert dict(graph.nodes(data="bipartite")) == {a: 0, b: 0, "art": 1, "gym": 1}
+
+
+def test_nan_in_a_sparse_matrix_is_unknown():
+    nan = np.nan
+    graph = as_graph(sparse.csr_array([[0, 1, nan], [nan, nan, nan], [0, 0, 0]]))
+    assert (graph.is_directed(), list(graph.edges)) == (True, [(0, 1)])
+    assert (graph.nodes[1], graph.graph["unknown"]) == ({"nonrespondent": True}, [(0, 2)])

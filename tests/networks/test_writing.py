@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -10,8 +11,16 @@ from hypothesis import strategies as st
 
 import cgin
 from cgin.networks import writing
-from cgin.networks.writing import GRAPH_SUFFIXES, check_output, write_graph, write_table
+from cgin.networks.convert import build_graph, listed_edges
+from cgin.networks.writing import (
+    GRAPH_SUFFIXES,
+    check_output,
+    write_graph,
+    write_samples,
+    write_table,
+)
 
+STORED = Path(__file__).parent / "stored"
 ENDINGS = [*GRAPH_SUFFIXES, ".CSV.gz", ".gexf.gz"]
 NAMES = ["=SUM(A1)", "<script>", "$x$", "-5", "007", "7", "'=x", "@ana", "#1", "%d", "NA", "Zoë 李"]
 NAMES += ['a,"b";c\td', "two\nlines", " padded ", "&amp;", "source", "target", "#N/A", "Total"]
@@ -87,13 +96,103 @@ def test_colours_and_places_stay_where_gephi_and_cytoscape_look(tmp_path):
         assert OTHER_READERS[ending](path).nodes["a"][key] == graph.nodes["a"][key]
 
 
-@pytest.mark.parametrize("own", [True, "by hand"])
-def test_a_users_own_inferred_is_not_taken_for_ours(tmp_path, own):
-    observed = nx.path_graph("abcd")
-    observed.nodes["a"]["inferred"] = observed.edges["a", "b"]["inferred"] = own
-    back = read_back(cgin.complete(observed, 1, method="pa").sample(), tmp_path / "whole.graphml")
-    assert back.nodes["a"] == back.edges["a", "b"] == {"inferred": False, "inferred_": own}
-    assert back.nodes["missing-1"] == {"inferred": True}
+def test_a_users_own_inferred_is_not_taken_for_ours(tmp_path):
+    graph = nx.Graph([("a", "b", {"inferred": "by hand"}), ("b", "c", {"inferred": True})])
+    back = read_back(graph, tmp_path / "whole.graphml")
+    assert back.edges["a", "b"] == {"inferred": False, "inferred_": "by hand"}
+    assert back.edges["b", "c"] == {"inferred": True}
+
+
+@pytest.mark.parametrize("ending", GRAPH_SUFFIXES)
+@pytest.mark.parametrize("directed", [True, False])
+def test_directions_sides_and_the_typed_order_are_kept(tmp_path, ending, directed):
+    nodes = [("a", {"bipartite": 0}), ("d", {"bipartite": 1, "inferred": True})]
+    edges = [("e", "a", {"weight": 1e-7}), ("d", "a", {"weight": 1e22, "inferred": True})]
+    back = read_back(build_graph(nodes, edges, directed), tmp_path / f"whole{ending}")
+    assert back.is_directed() == directed
+    assert list(listed_edges(back)) == [(u, v, {"inferred": False} | d) for u, v, d in edges]
+    assert back.nodes["d"]["inferred"] is back.edges["d", "a"]["inferred"] is True
+    assert dict(back.nodes(data="bipartite")) == {"a": 0, "d": 1, "e": None}
+
+
+def test_gml_says_that_it_is_undirected_and_has_no_exponents(tmp_path):
+    write_graph(nx.Graph([(1, 2, {"weight": 1e-7})]), path := tmp_path / "whole.gml")
+    assert "directed 0\n" in path.read_text()
+    assert "weight 0.0000001\n" in path.read_text()
+
+
+@pytest.mark.parametrize("path", sorted(STORED.iterdir()), ids=lambda path: path.name)
+def test_files_that_an_earlier_release_wrote_still_open_whole(path):
+    graph = cgin.read_graph(path)
+    observed = ["Zoë", "007", "=SUM(A1)", "Lee, Ana", "NA", "東京", "Alone"]
+    assert dict(graph.nodes(data="inferred")) == {
+        node: node not in observed for node in [*observed, "missing-1", "missing-2"]
+    }
+    assert nx.get_node_attributes(graph, "age") == {"Zoë": 31, "007": 44, "Alone": 29}
+    assert (graph.is_directed(), len(graph.edges)) == (False, 13)
+    assert graph.edges["Zoë", "Lee, Ana"] == {"inferred": False, "weight": 1e-7, "kind": "family"}
+    assert graph.edges["NA", "missing-2"] == {"inferred": True}
+
+
+def test_a_line_break_in_a_heading_leaves_names_alone(tmp_path):
+    graph = nx.Graph([("@ana", "=A1", {"contact\ntype": "x"})])
+    back = read_back(graph, tmp_path / "whole.csv")
+    assert back.edges["@ana", "=A1"] == {"inferred": False, "contact\ntype": "x"}
+
+
+def test_a_table_has_gephis_type_column_and_a_node_table(tmp_path):
+    graph = nx.DiGraph([("=Bo", "Ana", {"type": "friend"})])
+    graph.add_node("Cy", inferred=True, id=7, label="Cy Rao")
+    edges, nodes = write_graph(graph, tmp_path / "whole.csv")
+    assert pd.read_csv(edges).loc[0, ["Type", "type_"]].tolist() == ["Directed", "friend"]
+    assert nodes.name == "whole-nodes.csv"
+    assert nodes.read_text().splitlines() == [
+        "Id,Label,inferred,id_",
+        "'=Bo,'=Bo,false,",
+        "Ana,Ana,false,",
+        "Cy,Cy Rao,true,7",
+    ]
+    assert set(cgin.read_graph(edges, nodes=nodes)) == set(graph)
+
+
+def test_a_node_table_replaces_only_an_earlier_one(tmp_path):
+    path, nodes = write_graph(nx.path_graph(2), tmp_path / "whole.csv")
+    write_graph(nx.path_graph(3), path)
+    with pytest.raises(ValueError, match="node table of whole.csv: it is the same file"):
+        check_output(path, [nodes])
+    nodes.write_text("name,age\n")
+    with pytest.raises(ValueError, match="another file has that name"):
+        write_graph(nx.path_graph(4), path)
+    assert (nodes.read_text(), len(cgin.read_graph(path))) == ("name,age\n", 3)
+
+
+@pytest.mark.parametrize("ending", [".csv.gz", ".xlsx"])
+def test_samples_are_stacked_and_never_read_as_one_network(tmp_path, ending):
+    samples = [nx.Graph([("a", "b"), ("b", new, {"inferred": True})]) for new in "cd"]
+    files = write_samples(iter(samples), path := tmp_path / f"samples{ending}")
+    edges, nodes = (
+        pd.read_excel(path, None).values() if ending == ".xlsx" else map(pd.read_csv, files)
+    )
+    assert edges.iloc[:, :4].to_numpy().tolist() == [
+        [1, "a", "b", False],
+        [1, "b", "c", True],
+        [2, "a", "b", False],
+        [2, "b", "d", True],
+    ]
+    assert nodes["Id"].tolist() == list("abcd")
+    with pytest.raises(ValueError, match="one for each 'imputation'"):
+        cgin.read_graph(path)
+
+
+@pytest.mark.parametrize("link", [Path.symlink_to, Path.hardlink_to, None])
+def test_a_replaced_file_keeps_its_mode_and_its_links(tmp_path, link):
+    (path := (private := tmp_path / "private.graphml")).write_text("old")
+    private.chmod(0o600)
+    if link:
+        link(path := tmp_path / "link.graphml", private)
+    write_graph(nx.path_graph(2), path)
+    assert (private.stat().st_mode & 0o777, len(cgin.read_graph(private))) == (0o600, 2)
+    assert path.samefile(private)
 
 
 def test_a_table_reads_back_after_its_columns_are_moved(tmp_path):

@@ -1,9 +1,13 @@
 """The one rule by which listed edges, from a file or from memory, become a simple graph."""
 
+import gc
+import itertools
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import chain, repeat
+from itertools import chain, compress, islice, repeat
 from numbers import Real
 from typing import Any
 
@@ -16,7 +20,7 @@ from cgin.networks.words import WEIGHTS, count, words
 Record = dict[Any, Any]
 Edge = tuple[Any, Any, Record]
 # Kept on the graph object, not in `graph.graph`, which NetworkX's writers would try to save.
-TYPED_ENDS = "_cgin_typed_ends"
+TYPED_EDGES = "_cgin_typed_edges"
 
 
 def check_size(n_nodes: int) -> None:
@@ -28,6 +32,19 @@ def check_size(n_nodes: int) -> None:
         )
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Pause the garbage collector, which would keep scanning millions of small containers."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@collector_paused()
 def build_graph(
     nodes: Iterable[tuple[Any, Record]], edges: Iterable[Edge], directed: bool
 ) -> nx.Graph:
@@ -41,35 +58,54 @@ def build_graph(
     >>> list(graph.edges), list(listed_edges(graph))
     ([('a', 'd')], [('d', 'a', {'weight': 3})])
     """
-    sources, targets = [], []
+    given = dict(nodes)
+    listing = Listing(nodes=given)
+    listing.extend(edges)
+    names, u, v = listing.numbered()
+    return _assemble(names, given, u, v, listing.data, directed)
 
-    def remembered() -> Iterator[Edge]:
-        for edge in edges:
-            sources.append(edge[0])
-            targets.append(edge[1])
-            yield edge
 
+def _assemble(
+    names: list[Any],
+    nodes: dict[Any, Record],
+    u: np.ndarray,
+    v: np.ndarray,
+    data: Iterable[Record],
+    directed: bool,
+) -> nx.Graph:
+    """Build the graph that `add_edges_from` would, a node at a time, which is thrice as fast."""
     graph = nx.DiGraph() if directed else nx.Graph()
-    graph.add_nodes_from(nodes)
-    graph.add_edges_from(remembered())
-    setattr(graph, TYPED_ENDS, (sources, targets))
+    graph.add_nodes_from(names)
+    for name, details in nodes.items():
+        if details:
+            graph.nodes[name].update(details)
+    labels = np.fromiter(names, object, len(names))
+    records = np.fromiter(map(dict, data), object, len(u))
+    ends = np.column_stack([u, v])
+    sides = [(graph._adj, ends.ravel(), ends[:, ::-1].ravel(), records.repeat(2))]
+    if directed:
+        sides = [(graph._succ, u, v, records), (graph._pred, v, u, records)]
+    for adjacency, near, far, details in sides:
+        order = np.argsort(near, kind="stable")
+        pairs = zip(labels[far[order]].tolist(), details[order].tolist(), strict=True)
+        sizes = np.bincount(near, minlength=len(names)).tolist()
+        for row, size in zip(adjacency.values(), sizes, strict=True):
+            row.update(islice(pairs, size))
+    setattr(graph, TYPED_EDGES, (labels[u], labels[v], records))
+    graph.__networkx_cache__[TYPED_EDGES] = True  # NetworkX clears this at any change
     return graph
 
 
 def listed_edges(graph: nx.Graph) -> Iterator[Edge]:
     """Yield each edge with its attributes: as it was typed if that is known, else as stored."""
-    sources, targets = getattr(graph, TYPED_ENDS, ((), ()))
-    if not sources:
-        yield from graph.edges(data=True)
-        return
-    found = 0
-    for u, v in zip(sources, targets, strict=True):
-        if (data := graph.get_edge_data(u, v)) is not None:
-            found += 1
-            yield u, v, data
-    if found < graph.number_of_edges():  # some were added later
-        typed = set(map(id, map(graph.get_edge_data, sources, targets)))
-        yield from (edge for edge in graph.edges(data=True) if id(edge[2]) not in typed)
+    if not hasattr(graph, TYPED_EDGES):
+        return iter(graph.edges(data=True))
+    typed = zip(*getattr(graph, TYPED_EDGES), strict=True)
+    if TYPED_EDGES in (graph.__networkx_cache__ or ()):
+        return typed
+    kept = [(u, v, data) for u, v, data in typed if graph.get_edge_data(u, v) is data]
+    known = {id(data) for _, _, data in kept}
+    return chain(kept, (edge for edge in graph.edges(data=True) if id(edge[2]) not in known))
 
 
 @lru_cache(maxsize=1024)
@@ -88,9 +124,7 @@ def weight_key(graph: nx.Graph) -> str | None:
     >>> weight_key(nx.Graph([("a", "b", {"year": 2020, "Value": 2})]))
     'Value'
     """
-    if graph.is_multigraph():
-        return weight_of([data for _, _, data in graph.edges(data=True)])
-    return weight_of([data for _, row in graph.adjacency() for data in row.values() if data])
+    return weight_of([data for _, _, data in listed_edges(graph) if data])
 
 
 def weight_of(records: Sequence[Record]) -> Any:
@@ -116,6 +150,10 @@ class Listing:
     notes: list[str] = field(default_factory=list)  # how it was read
     losses: list[str] = field(default_factory=list)  # what was merged, left out or is in doubt
 
+    def add_nodes(self, names: Iterable[Any]) -> None:
+        """Append the nodes that are not there yet."""
+        self.nodes |= {name: {} for name in names if name not in self.nodes}
+
     def extend(self, edges: Iterable[Edge]) -> None:
         """Append edges."""
         for u, v, data in edges:
@@ -123,18 +161,46 @@ class Listing:
             self.targets.append(v)
             self.data.append(data)
 
+    def declare(self, arcs: Sequence[bool]) -> None:
+        """Take the file's word for which edges are directed. Among arcs, others go both ways."""
+        if arcs:
+            self.directed = any(arcs)
+        for i in (i for i, arc in enumerate(arcs) if not arc) if self.directed else ():
+            self.sources.append(self.targets[i])
+            self.targets.append(self.sources[i])
+            self.data += self.data[i : i + 1]
+
+    def drop_zeros(self) -> None:
+        """Leave out the edges of weight 0, and take those of weight NaN as unknown."""
+        if (key := weight_of(self.data)) is None:
+            return
+        weights = [data.get(key) for data in self.data]
+        keep = [weight != 0 and weight == weight for weight in weights]
+        if not all(keep):
+            pairs = list(zip(self.sources, self.targets, strict=True))
+            self.add_nodes(chain.from_iterable(pairs))
+            self.unknown += compress(pairs, (weight != weight for weight in weights))
+            if zeros := weights.count(0):
+                self.losses.append(f"left out {count(zeros, 'edge')} of weight 0")
+            for column in (self.sources, self.targets, self.data):
+                column[:] = list(compress(column, keep))
+
+    def numbered(self) -> tuple[list[Any], np.ndarray, np.ndarray]:
+        """Return all names in the order met, and the positions among them of the edges' ends."""
+        place: dict[Any, int] = defaultdict(itertools.count().__next__)
+        ends = chain.from_iterable(zip(self.sources, self.targets, strict=True))
+        codes = np.fromiter(map(place.__getitem__, chain(self.nodes, ends)), np.int64)
+        return list(place), *codes[len(self.nodes) :].reshape(-1, 2).T
+
+    @collector_paused()
     def graph(self) -> nx.Graph:
         """Return the simple graph, and add to `losses` what that merges or leaves out.
 
         The weights of a repeated edge add up; for any other attribute the first value stands.
-        If every edge is listed both ways with one weight, it is one undirected edge, listed twice.
+        Without directions, so do those of its two ways, unless the two always agree.
         """
-        ends = list(chain.from_iterable(zip(self.sources, self.targets, strict=True)))
-        names = list(dict.fromkeys(chain(self.nodes, ends, *self.unknown)))
+        names, u, v = self.numbered()
         check_size(n := len(names))
-        place = dict(zip(names, range(n), strict=True))
-        u, v = np.fromiter(map(place.__getitem__, ends), np.int64, len(ends)).reshape(-1, 2).T
-        del ends, place
         data = list(self.data) if any(self.data) else []
         weight = weight_of(data)
         if loops := int((u == v).sum()):
@@ -148,20 +214,15 @@ class Listing:
 
         pair = np.minimum(u, v) * n + np.maximum(u, v)
         there, back = _repeats(rows, pair)
-        mirrored = 2 * len(back) == len(rows) and (
-            weight is None
-            or all(
-                data[i].get(weight) == data[j].get(weight) for i, j in zip(there, back, strict=True)
-            )
-        )
+        returned = zip(there.tolist(), back.tolist(), strict=True) if weight is not None else ()
+        agree = all(data[i].get(weight) == data[j].get(weight) for i, j in returned)
+        mirrored = agree and 2 * len(back) == len(rows)
         directed = len(back) > 0 and not mirrored if self.directed is None else self.directed
         if not directed:
-            rows = self._merge(rows, pair, data, None if mirrored else weight, "reversed edge")
+            rows = self._merge(rows, pair, data, None if agree else weight, "reversed edge")
 
-        sources, targets = (map(names.__getitem__, end[rows].tolist()) for end in (u, v))
         records = map(data.__getitem__, rows.tolist()) if data else repeat({})
-        nodes = ((name, self.nodes.get(name, {})) for name in names)
-        graph = build_graph(nodes, zip(sources, targets, records, strict=False), directed)
+        graph = _assemble(names, self.nodes, u[rows], v[rows], records, directed)
         self._mark_unknown(graph)
         return graph
 

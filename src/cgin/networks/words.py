@@ -1,6 +1,7 @@
 """The words of headings and of messages."""
 
 import re
+from itertools import groupby
 
 WEIGHTS = {"weight", "weights", "w", "value", "count", "strength", "freq", "frequency"}
 WEIGHTS |= {"gewicht", "poids", "peso"}
@@ -14,3 +15,11 @@ def words(cell: str) -> tuple[str, ...]:
 def count(number: int, noun: str) -> str:
     """Return "1 edge" or "2 edges"."""
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def shape(name: str) -> str:
+    """Reduce a name to its kinds of character: "Ana Lee" to "Aa Aa", and "TP53" to "A0"."""
+    kinds = (
+        "0" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in name
+    )
+    return "".join(kind for kind, _ in groupby(kinds))

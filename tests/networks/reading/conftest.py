@@ -34,7 +34,7 @@ def spell():
     """Spell a graph as "Ana-Bo Cy": its edges in order, then its isolated nodes."""
 
     def spell(graph):
-        edges = sorted("-".join(sorted(edge)) for edge in graph.edges)
-        return " ".join(edges + [node for node in graph if not graph[node]])
+        edges = sorted({"-".join(sorted(edge)) for edge in graph.edges})
+        return " ".join(edges + [node for node in graph if not graph.degree[node]])
 
     return spell

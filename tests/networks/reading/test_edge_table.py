@@ -1,7 +1,6 @@
 """Edge lists as different programs and people save them."""
 
 import gzip
-from itertools import combinations
 
 import networkx as nx
 import pytest
@@ -47,8 +46,6 @@ WITH_NAMES = {
     "wide title, common words": "Survey, wave 2\n\nperson,friend\n" + PLAIN,
     "wide title, odd words": "Survey,2024\nBy,Kim\nwer,wen,wie oft\n" + rows("{u},{v},{n}"),
     "footnote": "from,to\n" + PLAIN + "\nSource: our survey, wave 2\n",
-    "Qualtrics": 'Date,Q1,Q2\nDate,You,Friend\n"{""ImportId"":""date""}",{},{}\n'
-    + rows("2024-01-0{n},{u},{v}"),
     "pandas unnamed, named weights": "0,1,weight\n" + rows("{u},{v},{n}"),
     "title above tabs": "Contact survey\nsource\ttarget\n" + rows("{u}\t{v}"),
     "common words": "Person,Friend\n" + PLAIN,
@@ -66,7 +63,6 @@ WITH_NAMES = {
     "doubled returns": ("source,target\n" + PLAIN).replace("\n", "\r\r\n"),
     "spaces, then a tab": rows("{u} {v}\t{n}"),
     "spaces and decimal commas": rows("{u} {v} 0,5"),
-    "tabs or spaces": "Ana\tBo\nAna\tCy\nBo Cy\nCy\tDev\n",
     "comments": "# it's \"odd\n" + PLAIN + "#Ana,Dev\n% done, at last\n",
     "note on two lines": 'from,to,note\nAna,Bo,"met\n# twice"\n' + PLAIN,
     "NetworkX commas": rows("{u},{v},{{'weight': 2, 'kind': 'a b'}}"),
@@ -131,7 +127,6 @@ def test_layouts_with_numbers(read, spell, text):
         ("Ana,Bo", ["Ana", "Bo"]),
         ("Ana,2020-01-01\nBo,2020-01-01\n", ["Ana", "2020-01-01", "Bo"]),
         ('"from","to"\n"ZA","NA"\n', ["ZA", "NA"]),
-        ("1 0 1\n2 0 2\n3 0 3\n", ["1", "0", "2", "3"]),
         ("User K,User L\nUser M,User N\nUser O,User P\n", [f"User {c}" for c in "KLMNOP"]),
         ("hub,2\n1,2\n1,3\n", ["hub", "2", "1", "3"]),
         ("Zo\u00eb,Bo\nBo,Cy\nCy,Zoe\u0308\n", ["Zo\u00eb", "Bo", "Cy"]),
@@ -142,7 +137,7 @@ def test_names_stay_as_typed(read, text, names):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("name", ["Zoë", "Œ€ÀÉÎ§±×", "Åsa Öß"])
+@pytest.mark.parametrize("name", ["Zoë", "Núñez O’Neil", "Åsa Öß"])
 def test_encodings(read, encoding, name):
     assert list(read(f"from\tto\r\n{name}\tBo\r\n".encode(encoding))) == [name, "Bo"]
 
@@ -165,7 +160,6 @@ def test_gzip_and_capitals(read, spell):
         ("Ana Bo Cy\nBo Cy\nCy Dev\nDev\n", "adjlist", {"format": "adjlist"}, NAMES),
         ("1 2 3\n2 3\n3 4\n", "adjlist", {"format": "adjlist"}, NUMBERS),
         ("By,Kim\nwer,wen\n" + PLAIN, "further down", {"columns": "wer,wen"}, NAMES),
-        ("from,to\n1,2\n3,NA\n", "line 3 .*missing value", {"format": "edges"}, "1-2 3-NA"),
         ("id,boss,years\n1,3,9\n2,3,7\n", "--columns", {"columns": "id,boss"}, "1-3 2-3"),
     ],
 )
@@ -200,12 +194,69 @@ def test_other_columns_are_never_taken_for_the_ends(read, header, pattern, colum
     assert nx.utils.edges_equal(read(text, columns=columns).edges, club.edges)
 
 
-def test_a_list_of_all_pairs_must_say_which_are_edges(read, spell):
-    pairs = combinations(["Ana", "Bo", "Cy", "Dev"], 2)
-    text = "ego,alter,knows\n" + "".join(f"{u},{v},{int((u, v) in PAIRS)}\n" for u, v in pairs)
-    with pytest.raises(ValueError, match="every pair .* 'knows' .* call it 'weight'"):
+def test_a_refusal_shows_the_first_rows(read):
+    with pytest.raises(ValueError, match="starts: 'wer, wen / Ana, Bo / Ana, Cy'"):
+        read("wer,wen\n" + PLAIN)
+
+
+@pytest.mark.parametrize("name", ["NF-κB", "IL-1β", "99 ℃ 👩"])
+def test_valid_utf8_is_never_taken_for_another_encoding(read, name):
+    assert list(read(f"from,to\n{name},Bo\n")) == [name, "Bo"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"), [("cp1251", "Иван Ольга"), ("shift_jis", "田中 佐藤")]
+)
+def test_another_encoding_is_refused_until_it_is_named(read, encoding, names):
+    data = f"from,to\n{names.replace(' ', ',')}\n".encode(encoding)
+    with pytest.raises(ValueError, match="--encoding"):
+        read(data)
+    assert list(read(data, encoding=encoding)) == names.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("a|1,x\tb|2,y\nb|2,y\tc|3,z\n", "network.tsv"),
+        ("a|1,x pp b|2,y\nb|2,y pp c|3,z\n", "network.sif"),
+        ("a|1,x b|2,y\nb|2,y c|3,z\n", "network.txt"),
+    ],
+)
+def test_names_may_hold_other_delimiters(read, text, name):
+    assert list(read(text, name)) == ["a|1,x", "b|2,y", "c|3,z"]
+
+
+def test_cytoscapes_edge_table_has_its_ends_in_one_cell(read, spell):
+    assert spell(read("SUID,interaction,name\n" + rows("{n},pp,{u} (pp) {v}"))) == NAMES
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "arcs"),
+    [
+        ("a,b\nb,c\n", {}, None),
+        ("a,b\nb,a\nb,c\nc,b\n", {}, None),
+        ("a,b\nb,a\nb,c\n", {}, "ab ba bc"),
+        ("a,b\nb,a\nb,c\n", {"directed": False}, None),
+        ("b,a\nb,c\n", {"directed": True}, "ba bc"),
+        ("% asym\nb a\nb c\n", {}, "ba bc"),
+        ("from,to,weight\na,b,1\nb,a,5\n", {}, "ab ba"),
+        ("from,to,weight\na,b,1\nb,a,0\n", {}, "ab"),
+        ("Source,Target,Type\nb,a,Directed\nb,c,Undirected\n", {}, "ba bc cb"),
+        ("Source,Target,Type\na,b,Undirected\nb,a,Undirected\nb,c,Undirected\n", {}, None),
+    ],
+)
+def test_directions(read, text, options, arcs):
+    graph = read(text, **options)
+    assert (" ".join(sorted(map("".join, graph.edges))) if graph.is_directed() else None) == arcs
+
+
+@pytest.mark.parametrize("blank", ["NA", "", "-99", "0"])
+def test_a_table_of_nominations_keeps_its_other_columns_apart(read, spell, blank):
+    text = "age,id,friend1,friend2\n4,1,2,3\n12,2,3,_\n11,3,4,_\n12,4,_,_\n".replace("_", blank)
+    with pytest.raises(ValueError, match="--format adjlist"):
         read(text)
-    assert spell(read(text.replace("knows", "weight"))) == NAMES
+    graph = read(text, format="adjlist")
+    assert (spell(graph), graph.nodes["1"]) == (NUMBERS, {"age": 4})
 
 
 @pytest.mark.parametrize(
@@ -220,8 +271,6 @@ def test_a_list_of_all_pairs_must_say_which_are_edges(read, spell):
         ("source,target\nAna,Bo\nCy\nBo,Dev\n", "line 3"),
         ("source,target\n\nAna,Bo\n,Cy\n", "line 4"),
         ("Ana\n" + PLAIN, "line 1"),
-        ('"from","to"\n"Ana","Bo"\n"Cy",NA\n', "line 3 an end is NA"),
-        ('from,to\nAna,Bo\nCy,"#N/A"\n', "line 3 an end is #N/A"),
         ("Id,Label,class\n0,Ana,1\n1,Bo,0\n2,Cy,1\n", "--columns"),
         ("0,0,1,2,3,3\n1,2,2,3,4,5\n", "transpose"),
         ("Ana,Bo,Cy,Dev,Eli,Fay\n", "rows may not be edges"),
@@ -229,11 +278,10 @@ def test_a_list_of_all_pairs_must_say_which_are_edges(read, spell):
         ("Name,Friend 1,Friend 2,Friend 3\nAna,Bo,Cy,Dev\nBo,Eli,Fay,\n", "adjlist"),
         ("id,friend_1,friend_2\n1,2,3\n2,3,4\n3,4,5\n", "adjlist"),
         ("id,f1,f2\n1,2,3\n2,3,4\n3,4,1\n4,1,2\n", "adjlist"),
-        ("ego,alter,tie\n1,2,1\n1,3,0\n3,4,1\n", "'tie' says which are edges"),
+        ("ego,alter,tie\n1,2,1\n1,3,0\n3,4,1\n", "'tie' may say which are edges"),
         ("Name,Friends\nAna,Bo;Cy\nBo,Ana\nCy,Ana\n", "several nodes"),
         ("user_id,movie_id,rating\n1,1,5\n1,2,3\n2,1,4\n", "--format two-mode"),
         ("pupil,grade,friend\n1,7,2\n2,8,3\n3,7,1\n", "--columns"),
-        ("source_lat,target_lat,p,q\n" + rows("1.5,2.5,{u},{v}"), "--columns"),
         ("(1, 2)\n(2, 3)\n", "brackets"),
         ("Survey,2024\n" + PLAIN, "--header"),
         ("source\ttarget\nAna\tBo\nCy Rao\nBo\tDev\n", "line 3"),
@@ -246,7 +294,16 @@ def test_a_list_of_all_pairs_must_say_which_are_edges(read, spell):
         ("Ana Lee Bo Chen {}\nBo Chen Cy Rao {}\n", "Line 1 has 4 columns"),
         ('source,target\nAna,"Bo\nBo,Cy\n', "quote on line 2"),
         ("from,to\n" + PLAIN + "#1 fan,Bo\n", "Line 6 .* a name or a comment"),
-        ('{"nodes": [], "links": []}', "JSON"),
+        ('{"name": "Ana"}', "JSON"),
+        ("Ana\tBo\nAna\tCy\nBo Cy\nCy\tDev\n", "line 3"),
+        ("Date,Q1,Q2\nDay,You,Friend\n{},{},{}\n" + rows("2024-01-0{n},{u},{v}"), "second header"),
+        ("from,to,weight\nname,name,kg\n" + rows("{u},{v},1"), "Line 2 .* second header"),
+        ("from,to,weight\n" + rows("{u},{v},1") + "Dev,Ana,about 3\n", "holds 'about 3'"),
+        ('from,to,weight\nAna,Bo,"1,200"\n', "holds '1,200'"),
+        ("from,to\n1,2\nNA,3\n", "line 3 an end is NA"),
+        ("(0, 0) (0, 1)\n(0, 1) (1, 1)\n", "tuples"),
+        ("imputation,source,target\n1,a,b\n2,a,b\n", "stacks several networks"),
+        ("ego,alter1,alter2\n1,1,2\n1,2,3\n2,1,2\n", "stacks several networks"),
         ("<!DOCTYPE html>\n<html lang=en>", "web page"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", "not text"),
         (gzip.compress(PLAIN.encode())[:-9], "Cannot read"),
@@ -279,7 +336,9 @@ def test_a_named_weight_of_zero_is_no_edge(read, spell, text):
 def test_two_mode_sides_have_their_own_numbers(read, spell):
     expected = "left-1-right-1 left-1-right-2"
     assert spell(read("% bip unweighted\n1 1\n1 2\n", "out.clubs")) == expected
-    assert spell(read("1,1\n1,2\n", format="two-mode")) == expected
+    graph = read("1,1\n1,2\n", format="two-mode")
+    assert spell(graph) == expected
+    assert dict(graph.nodes(data="bipartite")) == {"left-1": 0, "right-1": 1, "right-2": 1}
 
 
 def test_cytoscape_sif(read, spell):

@@ -1,6 +1,11 @@
-"""Pajek, GraphML, GEXF and GML."""
+"""Pajek, GraphML, GEXF, GML, JSON and UCINET DL."""
 
+import io
+import json
+
+import networkx as nx
 import pytest
+from scipy import sparse
 
 from cgin.checks import TooLargeError
 
@@ -91,7 +96,7 @@ def test_gexf(read, spell, space):
         "network.gexf",
     )
     assert graph.nodes["Ana"] == {"viz": {"size": 2}, "start": "2020", "original_id": "5"}
-    assert list(graph.edges(data=True)) == [("Ana", "Bo", {"key": "9", "weight": 3})]
+    assert list(graph.edges(data=True)) == [("Ana", "Bo", {"key": 9, "weight": 3})]
 
 
 def test_gexf_colours_in_hex_and_weights_over_time(read):
@@ -130,9 +135,89 @@ def test_gml(read, spell):
         ("Ana,Bo", "network.gexf", "--format"),
         ("graph [ edge [ source 0 target 1 ] ]", "network.gml", "undefined source"),
         ("", "network.gml", "no edges"),
-        ("anything", "network.xls", "save the network as"),
+        ("anything", "network.xls", "is a .xls file"),
+        ("3 2\n2\n1 3\n2\n", "network.adjlist", "METIS"),
+        ("c note\np edge 2 1\ne 1 2\n", "network.col", "DIMACS"),
+        ("a 1\nb {}\nb 0\n", "network.adjlist", "multi-line"),
+        ("digraph {\na -> b\n}", "network.txt", "DOT"),
+        ("dl n=3 data:\n0 1", "network.dl", "not valid DL"),
+        ('{"nodes": [{"id": 1}], "links": [{"source": 1}]}', "network.json", "lacks 'target'"),
     ],
 )
 def test_broken_files(read, text, name, message):
     with pytest.raises(ValueError, match=message):
         read(text, name)
+
+
+def test_a_saved_sparse_matrix_is_named(read):
+    sparse.save_npz(file := io.BytesIO(), sparse.csr_array([[0, 1], [1, 0]]))
+    with pytest.raises(ValueError, match="NumPy or SciPy"):
+        read(file.getvalue(), "network.npz")
+
+
+def write_json(graph, path):
+    path.write_text(json.dumps(nx.node_link_data(graph, edges="links")))
+
+
+def write_cyjs(graph, path):
+    path.write_text(json.dumps(nx.cytoscape_data(graph)))
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+@pytest.mark.parametrize(
+    "write", [nx.write_graphml, nx.write_gexf, nx.write_gml, nx.write_pajek, write_json, write_cyjs]
+)
+def test_what_networkx_writes_reads_as_the_same_kind(read, tmp_path, write, kind):
+    graph = kind([("Zoë", "Bo Chen", {"weight": 1e-7}), ("Cy", "Zoë", {"weight": 2.5})])
+    graph.add_node("Dev")
+    write(graph, path := tmp_path / "saved")
+    back = read(path.read_bytes(), "saved")
+    assert type(back) is kind
+    assert nx.to_dict_of_dicts(back) == nx.to_dict_of_dicts(graph)
+
+
+def test_d3_links_may_give_positions(read, spell):
+    text = '{"nodes": [{"name": "Ana"}, {"name": "Bo"}], "links": [{"source": 1, "target": 0}]}'
+    assert spell(read(text, "network.json")) == "Ana-Bo"
+
+
+def test_gephi_leaves_out_weights_of_one(read):
+    edges = '<edge source="a" target="b" weight="2"/><edge source="b" target="c"/>'
+    graph = read(f"<gexf><graph><edges>{edges}</edges></graph></gexf>", "network.gexf")
+    assert list(graph.edges(data="weight")) == [("a", "b", 2), ("b", "c", 1)]
+
+
+def test_graphml_from_graph_tool_igraph_and_cytoscape(read):
+    graph = read(
+        """<graphml><key id="k" for="node" attr.name="name" attr.type="double"/>
+        <key id="k" for="edge" attr.name="weight" attr.type="double"/>
+        <key id="i" for="node" attr.name="inferred" attr.type="boolean"><default>0</default></key>
+        <graph><node id="8"><data key="k">101</data></node><node id="9"><data key="k">102</data>
+        </node><edge source="8" target="9"><data key="k">0x1.8p+0</data></edge></graph>
+        </graphml>""",
+        "network.graphml",
+    )
+    assert list(graph.edges(data="weight")) == [("101", "102", 1.5)]
+
+
+def test_two_mode_pajek_keeps_its_sides(read):
+    graph = read("*Vertices 3 1\n*Edges\n1 2\n", "network.net")
+    assert dict(graph.nodes(data="bipartite")) == {"1": 0, "2": 1, "3": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("DL N = 3\nData:\n0 1 0\n1 0 1\n0 1 0", "1-2 2-3"),
+        ('dl n=3\nlabels:\nAna,"Bo C",Cy\ndata:\n0 1 0 1 0\n0 0 0 0', "Ana-Bo C Cy"),
+        ("dl n=2 labels embedded data:\nAna Bo\nAna 0 1\nBo 1 0", "Ana-Bo"),
+        ("dl n=3 format=lowerhalf diagonal=absent data:\n1\n0 1", "1-2 2-3"),
+        ("dl n=3 format=edgelist1 labels:\nAna Bo Cy\ndata:\n1 2 3\n2 3 0", "Ana-Bo Cy"),
+        ("dl n=3 format=nodelist1\nlabels embedded:\ndata:\nAna Bo Cy", "Ana-Bo Ana-Cy"),
+        ("dl nr=1, nc=2\nrow labels:\nAna\ncolumn labels:\nart gym\ndata:\n1 0", "Ana-art gym"),
+        ("dl nr=1 nc=1 format=edgelist2 data:\n1 1", "left-1-right-1"),
+        ("DL\nN=2 NM=2\nLEVEL LABELS:\nlove\nhate\nDATA:\n0 1\n1 0\n0 0\n0 0", "1-2"),
+    ],
+)
+def test_ucinet(read, spell, text, expected):
+    assert spell(read(text, "network.dat")) == expected

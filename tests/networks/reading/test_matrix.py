@@ -79,7 +79,7 @@ def test_an_incidence_matrix_is_read_only_on_request(read, spell, text, expected
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (FULL.replace("Bo,1,0", "Bo,1,?"), "Line 3 of the matrix holds '[?]'"),
+        (FULL.replace("Bo,1,0", "Bo,1,ok"), "Line 3 of the matrix holds 'ok'"),
         (FULL.replace("\nDev", "\nDave"), "row 'Dave' but the column 'Dev'"),
         (FULL.replace("\n", ",note\n"), "looks like a matrix"),
         (FULL.replace("Dev", "Bo"), "missing or repeated"),

@@ -1,19 +1,35 @@
 """Options, workbooks, node lists, the summary, and a collection of real exports."""
 
+import contextlib
 import csv
 import gzip
 import logging
 from pathlib import Path
 
+import networkx as nx
+import openpyxl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from cgin import read_graph
 from cgin.checks import TooLargeError
-from cgin.networks.reading import formats
+from cgin.networks.reading import formats, read_names
 
 SAMPLES = Path(__file__).resolve().parents[4] / "shared" / "inputs"
 EDGES = [["source", "target"], ["Ana", "Bo Chen"], ["Bo Chen", "Cy"]]
 TEXT = "\n".join(map(",".join, EDGES))
+REFUSED = {  # what the message says, and the option that it names
+    "small/nominations-na.csv": ("--format adjlist", {"format": "adjlist"}),
+    "small/gephi-adj.csv": ("--format adjlist", {"format": "adjlist"}),
+    "small/pandas-unnamed.csv": ("--header", {"header": True}),
+    "small/cyrillic-1251.csv": ("--encoding", {"encoding": "cp1251"}),
+    "small/stacked-egos.csv": ("stacks several networks", None),
+    "small/tuples.edgelist": ("tuples", None),
+    "small/multi.adjlist": ("multi-line adjacency list", None),
+    "small/metis.graph": ("METIS", None),
+    "small/dimacs.col": ("DIMACS", None),
+}
 
 
 def sample_files():
@@ -28,15 +44,22 @@ def test_sample_exports(row):
     if row["nodes"] == "error":
         with pytest.raises(ValueError, match=row["contains"] or "two columns|no edges"):
             read_graph(SAMPLES / row["file"])
-    else:
-        graph = read_graph(SAMPLES / row["file"])
-        assert (len(graph), graph.number_of_edges()) == (int(row["nodes"]), int(row["edges"]))
-        assert not row["contains"] or row["contains"] in graph
+        return
+    if row["file"] in REFUSED:
+        assert row["or_refuse"]
+        cause, cure = REFUSED[row["file"]]
+        with pytest.raises(ValueError, match=cause):
+            read_graph(SAMPLES / row["file"])
+        if cure is None:
+            return
+    graph = nx.Graph(read_graph(SAMPLES / row["file"], **REFUSED.get(row["file"], ("", {}))[1]))
+    assert (len(graph), graph.number_of_edges()) == (int(row["nodes"]), int(row["edges"]))
+    assert not row["contains"] or row["contains"] in graph
 
 
 def test_the_summary_says_all_that_was_lost_and_is_logged(read, caplog):
     text = "Survey\n,from,to,weight\n0,a,b,1\n1,b,a,2\n2,c,c,1\n3,a,d,0\n"
-    graph = read(text)
+    graph = read(text, directed=False)
     summary = (
         "Read 4 nodes and 1 edge from network.csv (edge list, columns 'from' and 'to'); left out "
         "the title above line 2; ignored unnamed column 1; left out 1 edge of weight 0; left out 1 "
@@ -62,6 +85,8 @@ def test_like_names_stay_apart_and_are_pointed_out(read):
         ({"columns": "source,goal"}, "no column 'goal'.*'source', 'target'"),
         ({"columns": (0, 1)}, "from 1 to 2"),
         ({"columns": "1,source"}, "two different"),
+        ({"encoding": "klingon"}, "Unknown encoding"),
+        ({"directed": "yes"}, "Unknown directed"),
         ({"header": "no"}, "Unknown header"),
         ({"sheet": "edges"}, "only to .xlsx"),
         ({"nodes": "absent.csv"}, "Cannot read absent.csv"),
@@ -156,3 +181,57 @@ def test_a_node_table_adds_attributes(read, save):
 def test_bad_node_lists(read, save, text, message):
     with pytest.raises(ValueError, match=f"nodes.csv: .*{message}"):
         read(TEXT, nodes=save(text, "nodes.csv"))
+
+
+def test_netzschleuder_heads_its_tables_in_comments(read, save):
+    nodes = save('# index, name, _pos\n0,Ana,"array([1., 2.])"\n1,Bo,x\n2,Cy,y\n', "nodes.csv")
+    graph = read("# source, target\n0,1\n", nodes=nodes)
+    assert dict(graph.nodes(data="name")) == {"0": "Ana", "1": "Bo", "2": "Cy"}
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Ana Lee\nBo Chen\n", ["Ana Lee", "Bo Chen"]),
+        ("protein\nsp|P1|A\nsp|P2|B\n", ["sp|P1|A", "sp|P2|B"]),
+        ("age,name\n30,Ana\n41,Bo\n", ["Ana", "Bo"]),
+        ('"","x"\n"1","Ana"\n"2","Bo"\n', ["Ana", "Bo"]),
+        ("0\n7\n", ["0", "7"]),
+        ("Ana,Bo,Cy", ["Ana", "Bo", "Cy"]),
+        ("Ana", ["Ana"]),
+    ],
+)
+def test_names_are_read_without_a_network(save, text, names):
+    assert read_names(save(text)) == names
+
+
+def test_a_small_file_that_unpacks_to_endless_repeats_is_refused(read):
+    with pytest.raises(TooLargeError, match="repeats itself"):
+        read(gzip.compress(b"1,2\n" * 2**18) * 400, "network.csv.gz")
+
+
+def test_far_off_formatted_cells_are_no_part_of_the_table(tmp_path, spell):
+    sheet = (book := openpyxl.Workbook()).active
+    for row in EDGES:
+        sheet.append(row)
+    sheet["XFD2"].number_format = sheet["XFD9000"].number_format = "0.00"
+    book.save(path := tmp_path / "book.xlsx")
+    assert spell(read_graph(path)) == "Ana-Bo Chen Bo Chen-Cy"
+
+
+STARTS = ["", "from,to,weight\n", ",a,b\n", "*Vertices 2\n", "graph [", "dl n=2 data:", '{"nodes":']
+STARTS += ["<graphml><graph>", "%%MatrixMarket matrix coordinate real general\n"]
+PIECES = [*'ab012,,;\t  \n\n\n"#[]{}', "NA", "-99", "1e999", "node", "edge", "id", "*Arcs"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300, database=None)
+@given(
+    st.sampled_from(STARTS),
+    st.lists(st.sampled_from(PIECES), max_size=30),
+    st.sampled_from([None, None, *formats.LAYOUTS]),
+)
+def test_any_text_gives_a_graph_or_a_value_error(tmp_path_factory, start, pieces, format):
+    (path := tmp_path_factory.getbasetemp() / "any.txt").write_text(start + "".join(pieces))
+    with contextlib.suppress(ValueError):
+        graph = read_graph(path, format=format, quiet=True)
+        assert graph.number_of_edges() > 0 == nx.number_of_selfloops(graph)

@@ -1,29 +1,35 @@
 """Read a network from a file as its owner saved it."""
 
-import gc
 import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import networkx as nx
 
-from cgin.checks import one_of
-from cgin.networks.reading.edge_table import ONE_COLUMN, is_name_list, read_edges, read_neighbours
+from cgin.checks import TooLargeError, one_of
+from cgin.networks.reading.cells import NUMBER, Options, Table, transpose
+from cgin.networks.reading.columns import named_ends
+from cgin.networks.reading.edge_table import ONE_COLUMN, konect_kind, read_edges
 from cgin.networks.reading.formats import FORMATS, LAYOUTS, container, decode, load, named, suffix
-from cgin.networks.reading.listing import Listing, note_look_alikes
-from cgin.networks.reading.markup import read_gexf, read_gml, read_graphml
+from cgin.networks.reading.markup import read_gexf, read_graphml
 from cgin.networks.reading.matrix import read_matrix
 from cgin.networks.reading.matrix_market import read_matrix_market
-from cgin.networks.reading.node_list import add_nodes
+from cgin.networks.reading.names import note_look_alikes
+from cgin.networks.reading.neighbours import check_not_metis, read_neighbours, read_sif
+from cgin.networks.reading.nested import read_gml, read_json
+from cgin.networks.reading.node_list import add_nodes, read_names
 from cgin.networks.reading.pajek import read_pajek
 from cgin.networks.reading.text import split_text
+from cgin.networks.reading.ucinet import read_dl
 from cgin.networks.reading.workbook import read_sheet
+from cgin.networks.simplify import Listing, collector_paused
+from cgin.networks.words import count
 
-__all__ = ["FORMATS", "read_graph"]
+__all__ = ["FORMATS", "read_graph", "read_names"]
 
 logger = logging.getLogger(__name__)
-READERS = {"graphml": read_graphml, "gexf": read_gexf, "gml": read_gml, "pajek": read_pajek}
+TITLES = {"graphml": "GraphML", "gexf": "GEXF", "gml": "GML", "json": "node-link JSON", "dl": "DL"}
 
 
 def read_graph(
@@ -34,36 +40,50 @@ def read_graph(
     header: bool | None = None,
     nodes: str | Path | None = None,
     sheet: str | None = None,
+    directed: bool | None = None,
+    encoding: str | None = None,
+    na: str | Sequence[str | float] | None = None,
     quiet: bool = False,
 ) -> nx.Graph:
-    """Read a file as a simple undirected graph, with names as typed and attributes kept.
+    """Read a file as a simple graph, with names as typed and attributes kept.
 
-    Where the file's layout cannot be worked out safely, a ValueError names the option to give.
+    Where the file's layout cannot be worked out safely, a ValueError says what to do.
 
     Parameters
     ----------
     path : str or Path
-        An edge list or adjacency matrix (delimited text or .xlsx), or a Matrix Market, GraphML,
-        GEXF, GML or Pajek file. It may be gzipped.
+        An edge list or matrix (delimited text or .xlsx), or a Matrix Market, GraphML, GEXF, GML,
+        node-link JSON, Pajek or UCINET DL file. It may be gzipped.
     format : str, optional
         A table's layout ("edges", "two-mode", "matrix", "incidence", "adjlist", "sif") or a kind
-        of file ("csv", "tsv", "xlsx", "mtx", "graphml", "gexf", "gml", "pajek").
-    columns : pair of str or int, optional
-        The two columns that hold the ends of an edge, by name or by number from 1.
+        of file ("csv", "tsv", "xlsx", "mtx", "graphml", "gexf", "gml", "json", "pajek", "dl").
+    columns : sequence of str or int, optional
+        The two columns that hold the ends of an edge, by name or by number from 1. A third one
+        holds the weight, or says whether the pair is tied.
     header : bool, optional
         Whether the table's first row names its columns.
     nodes : str or Path, optional
         A list or table of nodes. It adds nodes that have no edges, and node attributes.
     sheet : str, optional
         The name of the workbook's sheet to read.
+    directed : bool, optional
+        By default the graph is directed if the file says so, or if it lists some pairs both ways
+        and others one way.
+    encoding : str, optional
+        The text's encoding, such as "cp1251", if it is not UTF-8, UTF-16 or Windows-1252.
+    na : str or sequence, optional
+        The codes that stand for a missing value, such as "6,9", or "none". By default the usual
+        ones, such as -99, are recognised.
     quiet : bool
         Do not log the summary, because the caller shows it.
 
     Returns
     -------
-    networkx.Graph
+    networkx.Graph or networkx.DiGraph
         ``graph.graph["summary"]`` says in one line what was read, merged and left out. That line
-        is also logged: as a warning, if anything was merged or left out.
+        is also logged: as a warning, if anything was merged or left out. Two-mode nodes have the
+        attribute ``bipartite``, and those whose row is missing have ``nonrespondent``. Other
+        unknown pairs are in ``graph.graph["unknown"]``.
 
     Examples
     --------
@@ -77,65 +97,117 @@ def read_graph(
     "Read 3 nodes and 2 edges from contacts.csv (edge list, columns 'from' and 'to')."
     """
     one_of("header", header, (None, True, False))
+    one_of("directed", directed, (None, True, False))
     if format is not None:
         one_of("format", format := str(format).lower(), FORMATS)
+    if columns is not None and len(_items(columns)) not in (2, 3):
+        raise ValueError(
+            f"--columns (columns=) takes two names or numbers, and perhaps a third for the weight, "
+            f"not {columns!r}."
+        )
+    codes = None if na is None else () if na == "none" else _items(na)
+    options = Options(format, () if columns is None else _items(columns), header, codes)
     path = Path(path).expanduser()
-    with named(path), _collector_paused():
-        listing = _read(path, format, _pair(columns), header, sheet)
+    with named(path), collector_paused():
+        listing = _read(path, options, sheet, encoding)
+        listing.directed = listing.directed if directed is None else directed
         graph = listing.graph()
     if nodes is not None:
-        with named(nodes := Path(nodes).expanduser()):
-            add_nodes(graph, nodes, listing.notes)
+        with named(nodes := Path(nodes).expanduser()), collector_paused():
+            add_nodes(graph, nodes, encoding, listing.notes)
     note_look_alikes(graph, listing.losses)
-    graph.graph["summary"] = summary = listing.summary(graph, path.name)
+    edges = count(graph.number_of_edges(), "directed edge" if graph.is_directed() else "edge")
+    start = f"Read {count(len(graph), 'node')} and {edges} from {path.name} ({listing.kind})"
+    summary = " ".join("; ".join([start, *listing.notes, *listing.losses]).split()) + "."
+    graph.graph["summary"] = summary
     if not quiet:
         logger.log(logging.WARNING if listing.losses else logging.INFO, "%s", summary)
     return graph
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A large file makes millions of small containers, which the collector would keep scanning."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+def _items(given: Any) -> tuple[str, ...]:
+    items = given if isinstance(given, list | tuple) else str(given).split(",")
+    return tuple(str(item).strip() for item in items)
 
 
-def _pair(columns: str | Sequence[str | int] | None) -> list[str]:
-    if columns is None:
-        return []
-    given = columns if isinstance(columns, list | tuple) else str(columns).split(",")
-    if len(given) != 2:
-        raise ValueError(f"--columns (columns=) takes two names or numbers, not {columns!r}.")
-    return [str(column).strip() for column in given]
-
-
-def _read(
-    path: Path, format: str | None, columns: list[str], header: bool | None, sheet: str | None
-) -> Listing:
+def _read(path: Path, options: Options, sheet: str | None, encoding: str | None) -> Listing:
     data = load(path)
-    kind = container(path, data, format)
+    kind, stated = container(path, data, options.format), options.format or suffix(path)
     if sheet is not None and kind != "xlsx":
         raise ValueError("--sheet (sheet=) applies only to .xlsx workbooks. Leave it out.")
-    if kind not in ("text", "xlsx") and (columns or header is not None):
-        raise ValueError(f"--columns and --header apply to tables, not to {kind}. Leave them out.")
-    if kind in READERS:
-        return READERS[kind](data)
-    if kind == "mtx":
-        return read_matrix_market(decode(data), two_mode=format == "incidence")
-
-    table = read_sheet(data, sheet) if kind == "xlsx" else split_text(decode(data))
+    if kind not in ("text", "xlsx"):
+        if options.columns or options.header is not None:
+            raise ValueError(f"--columns and --header apply to tables, not {kind}. Leave them out.")
+        listing = _read_format(kind, data, options, encoding)
+        listing.drop_zeros()
+        return listing
+    if kind == "xlsx":
+        table = read_sheet(data, sheet)
+    else:
+        table = split_text(
+            decode(data, encoding), stated if stated in ("csv", "tsv", "sif") else suffix(path)
+        )
     if not table.rows:
-        return Listing("empty")
-    if suffix(path) in ("csv", "tsv") and format is None and not columns and is_name_list(table):
+        return table.listing
+    start = " / ".join(", ".join(row[:6])[:60] for row in table.rows[:3])
+    try:
+        return _read_table(table, options, options.format if options.format in LAYOUTS else stated)
+    except ValueError as error:
+        raise type(error)(f"{error} The table starts: {start!r}.") from error
+
+
+def _read_format(kind: str, data: bytes, options: Options, encoding: str | None) -> Listing:
+    if kind == "mtx":
+        return read_matrix_market(
+            decode(data, encoding), options.format in ("incidence", "two-mode")
+        )
+    if kind == "pajek":
+        return read_pajek(decode(data, encoding))
+    xml = {"graphml": read_graphml, "gexf": read_gexf}.get(kind)
+    text = "" if xml and not encoding else decode(data, encoding)  # XML declares its own
+    try:
+        if xml:
+            return xml(text or data)
+        return (
+            read_dl(text, options.na)
+            if kind == "dl"
+            else (read_gml if kind == "gml" else read_json)(text)
+        )
+    except TooLargeError:
+        raise
+    except (
+        ValueError,
+        SyntaxError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        ArithmeticError,
+        RecursionError,
+    ) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise ValueError(
+            f"This is not valid {TITLES[kind]} ({cause}). Export it again, or name its real format "
+            "with --format (format=)."
+        ) from error
+
+
+def _read_table(table: Table, options: Options, layout: str) -> Listing:
+    if layout == "sif":
+        return read_sif(table)
+    check_not_metis(table)
+    if layout == "adjlist":
+        return read_neighbours(table, options)
+    if layout in ("csv", "tsv") and not options.columns and _is_name_list(table):
         raise ValueError(f"{ONE_COLUMN} If spaces part the ends, give --format edges (format=).")
-    layout = format if format in LAYOUTS else suffix(path)
-    if layout in ("adjlist", "sif"):
-        return read_neighbours(table, header, skip=int(layout == "sif"))
-    if format in ("edges", "two-mode") or columns or table.is_edge_list:
-        return read_edges(table, columns, header, format)
-    return read_matrix(table, format, header) or read_edges(table, columns, header, format)
+    if layout in ("edges", "two-mode") or options.columns or table.attributes or konect_kind(table):
+        return read_edges(table, options)
+    return read_matrix(table, options) or read_edges(table, options)
+
+
+def _is_name_list(table: Table) -> bool:
+    """Say whether rows split at spaces may be single names, as "Ana Lee" and "Bo Chen" are."""
+    numbered = any(NUMBER.fullmatch(cell) for cell in table.rows[-1][:2])
+    if not table.spaced or numbered or table.attributes or any(map(named_ends, table.rows[:10])):
+        return False
+    firsts, seconds = map(set, transpose(table.rows, 2))
+    return len(table.rows) > 1 and firsts.isdisjoint(seconds)

@@ -11,19 +11,32 @@ from charset_normalizer import from_bytes
 
 from cgin.checks import TooLargeError
 
-MAX_BYTES = 500_000_000  # after unpacking
+MAX_BYTES = 1_000_000_000  # after unpacking
+MAX_PACKING, ANY_PACKING = 200, 20_000_000  # past so many bytes, a file may swell only so much
 LAYOUTS = ("edges", "two-mode", "matrix", "incidence", "adjlist", "sif")
-FORMATS = (*LAYOUTS, "csv", "tsv", "xlsx", "mtx", "graphml", "gexf", "gml", "pajek")
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
 PROLOGUE = rb"\A[^\w<]*((?><!--[\s\S]*?-->|<[?!][^>]*>)\s*)*"  # of XML
 SIGNATURES = {
     "mtx": rb"\A\W*%MatrixMarket",
     "graphml": PROLOGUE + rb"<(\w+:)?graphml\b",
     "gexf": PROLOGUE + rb"<(\w+:)?gexf\b",
+    "json": rb"\A[^\w{\"]*\{\s*\"",
     "gml": rb"^\W{0,3}graph\s*\[",
     "pajek": rb"^\W{0,3}\*vertices[ \t]+\d",
+    "dl": rb"\A\W*dl[\s,][\s\S]*?\bn[rc]?[ =]+\d[\s\S]*?\bdata *:",
 }
-FOREIGN = ("xls", "ods", "zip", "bz2", "xz", "json", "cyjs", "dot", "gv", "gdf", "dl", "vna", "tgf")
+FORMATS = (*LAYOUTS, "csv", "tsv", "xlsx", *SIGNATURES)
+FOREIGN = {
+    "a NumPy or SciPy array (.npy, .npz)": rb"\A(\x93NUMPY|PK\x03\x04[\s\S]{26}[\w.]+\.npy)",
+    "a web page, or XML such as XGMML": rb"\A\s*(<\?xml|<!doctype|<html|<graph )",
+    "a JSON list": rb"\A\s*\[\s*[\[{\"]",
+    "Graphviz DOT": rb"\A\s*(strict )?(di)?graph[^\n,]*\{",
+    "DIMACS": rb"^p [a-z]+ \d+ \d+ *$",
+    "GDF": rb"\A\W*nodedef>",
+    "NetDraw's VNA": rb"\A\W*\*(node|tie) data",
+    "NetworkX's multi-line adjacency list": rb"^[^{\n]+ \d+\n[^{\n]+ \{.*\}$",
+}
+FOREIGN_SUFFIXES = "xls ods zip tar bz2 xz zst 7z dot gv tgf gt mat rds rdata pt pkl parquet"
+CONVERT = "which is not read. Save the network as an edge list (.csv) or as .graphml."
 
 
 @contextmanager
@@ -41,31 +54,46 @@ def named(path: Path) -> Iterator[None]:
 
 def load(path: Path) -> bytes:
     """Return a file's bytes, unpacked if it is gzipped."""
+    size = path.stat().st_size
+    check_bytes(size, size)
     with path.open("rb") as file:
-        stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
-        size = path.stat().st_size
-        data = stream.read(MAX_BYTES + 1) if size <= MAX_BYTES else b""
-    check_bytes(max(size, len(data)))
-    return data
+        if not file.peek(2).startswith(b"\x1f\x8b"):
+            return file.read()
+        data, stream = bytearray(), gzip.GzipFile(fileobj=file)
+        while block := stream.read(2**22):
+            data += block
+            check_bytes(len(data), size)
+        return bytes(data)
 
 
-def check_bytes(size: int) -> None:
+def check_bytes(size: int, packed: int) -> None:
     """Refuse a file that is too large to hold in memory as a graph."""
     if size > MAX_BYTES:
         raise TooLargeError(
-            f"The file is past the limit of {MAX_BYTES // 10**6} MB, unpacked. Save only the "
+            f"The file is past the limit of {MAX_BYTES // 10**6:,} MB, unpacked. Save only the "
             "columns that you need, or one part of the network."
+        )
+    if size > max(ANY_PACKING, MAX_PACKING * packed):
+        raise TooLargeError(
+            f"The file unpacks past the limit of {MAX_PACKING} times its size, so it mostly "
+            "repeats itself. Remove the repeated rows or, if it is a large matrix, unpack it first."
         )
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, encoding: str | None) -> str:
     """Return the text of a file."""
-    # Node names are not prose, so no reading is ruled out for looking untidy.
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=1e9, preemptive_behaviour=False)
-    best = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
-    if best is None or str(best)[:1000].count("\0") > 2:
-        raise ValueError("This is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return str(best).lstrip("\ufeff")
+    try:
+        return data.decode(encoding or "utf-8").lstrip("\ufeff")
+    except LookupError as error:
+        raise ValueError(f"Unknown encoding {encoding!r}. Give a name such as cp1251.") from error
+    except UnicodeError as error:
+        # The detector never sees valid UTF-8: it takes names such as NF-κB for Windows-1252.
+        if not encoding and (found := from_bytes(data, cp_isolation=["utf_16", "cp1252"]).best()):
+            return str(found)
+        raise ValueError(
+            f"This is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Name its encoding "
+            "with --encoding (encoding=), such as cp1251 or shift_jis, or save it as UTF-8."
+        ) from error
 
 
 def suffix(path: Path) -> str:
@@ -74,25 +102,20 @@ def suffix(path: Path) -> str:
 
 
 def container(path: Path, data: bytes, format: str | None) -> str:
-    """Return "text", "xlsx", "mtx", "graphml", "gexf", "gml" or "pajek"."""
+    """Return "text", "xlsx" or one of the `SIGNATURES`."""
     if format in SIGNATURES or format == "xlsx":
         return format
-    if format is None and suffix(path) in FOREIGN:
-        raise ValueError(
-            f"Files of type .{suffix(path)} are not read. Unpack it, or save the network as .csv, "
-            ".xlsx, .graphml, .gexf, .gml, .net or .mtx."
-        )
+    if format is None and suffix(path) in FOREIGN_SUFFIXES.split():
+        raise ValueError(f"This is a .{suffix(path)} file, {CONVERT}")
+    start = data[:20_000].replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    text = start.replace(b"\0", b"")  # signatures are ASCII, also in UTF-16
+    for kind, signature in SIGNATURES.items() if format not in ("csv", "tsv", "sif") else ():
+        if re.search(signature, text, re.IGNORECASE | re.MULTILINE):
+            return kind
+    for kind, signature in FOREIGN.items() if format not in ("csv", "tsv", "sif") else ():
+        if re.search(signature, start, re.IGNORECASE | re.MULTILINE):
+            raise ValueError(f"This is {kind}, {CONVERT}")
     if data.startswith(b"PK\x03\x04"):
         return "xlsx"
-    if format not in (None, "matrix", "incidence"):
-        return "text"
-    start = data[:20_000].replace(b"\0", b"").replace(b"\r", b"\n")  # signatures are ASCII
-    for kind, signature in SIGNATURES.items():
-        if re.search(signature, start, re.IGNORECASE | re.MULTILINE):
-            return kind
-    if re.match(rb"\s*(<\?xml|<!doctype|<html|[\[{]\s*[\[{\"]|(di)?graph[^\n]*\{\n)", start, re.I):
-        raise ValueError(
-            "This looks like a web page, XML, JSON or DOT, not a table. Save the network as .csv "
-            "or .graphml, or name its format with --format (format=)."
-        )
-    return suffix(path) if suffix(path) in (*SIGNATURES, "xlsx") and data.strip() else "text"
+    stated = format is None and suffix(path) in (*SIGNATURES, "xlsx") and data.strip()
+    return suffix(path) if stated else "text"

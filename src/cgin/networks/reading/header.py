@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from cgin.networks.reading.cells import (
     ABSENT,
@@ -12,46 +13,32 @@ from cgin.networks.reading.cells import (
     counts_rows,
     transpose,
     usual_width,
-    words,
 )
-from cgin.networks.reading.columns import DETAILS, NOUNS, SIDES, is_plain, named_ends
+from cgin.networks.reading.columns import HEADINGS, is_plain, named_ends
+from cgin.networks.words import words
 
 MAX_TITLE_ROWS = 30
 SAMPLE = 2000  # rows
-HEADINGS = NOUNS | DETAILS | SIDES[0][0] | SIDES[0][1]
 
 
 def take_header(table: Table, columns: Sequence[str], header: bool | None) -> list[str]:
     """Remove any title and header from the table, and return the header, or else []."""
-    if table.is_edge_list and not header:
-        return []
     wanted = {column.lower() for column in columns if not column.isdecimal()}
-    known = None if header is False else _known_header(table, wanted)
-    if known is None and header is not False and not wanted:
-        known = _header_below_title(table)
-    table.drop_titles(count_titles(table) if known is None else known)
-    if known is None and header is not False and (commented := _commented_header(table, wanted)):
-        return commented
-    if known is None and not (header if header is not None else wanted or _is_header(table)):
-        return []
-    del table.lines[0]
-    found, rows = table.rows.pop(0), table.rows
-    return ["", *found] if _has_row_names(found, rows) else found
-
-
-def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:
-    """Say whether the first column lacks its heading, as it does from R's write.table."""
-    if len(header) < 2 or not rows or any(len(row) != len(header) + 1 for row in rows):
-        return False
-    first = [row[0] for row in rows]
-    if len(set(first)) < len(first) or not all(map(str.isdecimal, first)):
-        return False
-    if not counts_rows(first) and all_match(NUMBER, (row[1] for row in rows)):
-        raise ValueError(
-            "The header is one short, and the first column could be nodes or row numbers. Give "
-            "every column a heading."
-        )
-    return True
+    found = None if header is False else _find_header(table, wanted)
+    table.drop_titles(count_titles(table) if found is None else found)
+    if found is None:
+        if header is not False and (commented := _commented_header(table, wanted)):
+            return commented
+        if not (header if header is not None else wanted or _is_header(table)):
+            return []
+    heads, rows = table.pop(), table.rows
+    if len(heads) < 2 or not rows or any(len(row) != len(heads) + 1 for row in rows):
+        return heads
+    first, second = transpose(rows, 2)  # R's write.table gives the row names no heading
+    numbers = len(set(first)) == len(first) and all(map(str.isdecimal, first))
+    if numbers and not counts_rows(first) and all_match(NUMBER, second):
+        raise ValueError("The header is one short. Give every column a heading.")
+    return ["", *heads] if numbers else heads
 
 
 def is_heading(cell: str) -> bool:
@@ -59,28 +46,19 @@ def is_heading(cell: str) -> bool:
     return bool(HEADINGS.intersection(words(cell))) and not re.search(r"\d\d|@", cell)
 
 
-def _has_headings(rows: Sequence[Sequence[str]]) -> bool:
-    """Say whether two cells of the first row are headings that their columns do not repeat."""
-    return (
-        sum(
-            is_heading(cell) and not any(row[i : i + 1] == [cell] for row in rows[1:])
-            for i, cell in enumerate(rows[0])
-        )
-        > 1
+def tops_numbers(rows: Sequence[Sequence[str]]) -> bool:
+    """Say whether the first row has text above a column of numbers or dates."""
+    return any(
+        cell.lower() not in ABSENT and not kind.fullmatch(cell) and all_match(kind, below)
+        for cell, below in zip(rows[0], transpose(rows[1:], len(rows[0])), strict=True)
+        for kind in (NUMBER, DATE)
     )
 
 
-def tops_numbers(rows: Sequence[Sequence[str]]) -> bool:
-    """Say whether the first row has text above a column of numbers or dates."""
-    for cell, below in zip(rows[0], transpose(rows[1:], len(rows[0])), strict=True):
-        for kind in (NUMBER, DATE):
-            if (
-                cell.lower() not in ABSENT
-                and not all_match(kind, [cell])
-                and all_match(kind, below)
-            ):
-                return True
-    return False
+def recurs(table: Table, k: int, cells: Sequence[str]) -> bool:
+    """Say whether any of these cells of row `k` is in a later row that is not the same."""
+    names, row = set(cells) - {""}, table.rows[k]
+    return any(not names.isdisjoint(r) and r != row for r in islice(table.rows, k + 1, None))
 
 
 def count_titles(table: Table) -> int:
@@ -89,122 +67,86 @@ def count_titles(table: Table) -> int:
     for k, row in enumerate(table.rows[:MAX_TITLE_ROWS]):
         filled = [cell for cell in row if cell]
         prose = table.spaced and abs(len(row) - width) > 1 and not all_match(NUMBER, row)
-        dated = len(filled) == 2 and (filled[0].endswith(":") or all_match(DATE, filled[1:]))
-        dated &= not all_match(DATE, table.rows[-1][1:2])
-        odd = len(filled) == 1 < width or prose or dated
-        if not odd or filled[0] in _names(table.rows[k + 1 :]) or k + 1 == len(table.rows):
+        odd = len(filled) == 1 < width or prose or (len(filled) == 2 and filled[0].endswith(":"))
+        if not odd or k + 1 == len(table.rows) or recurs(table, k, filled[:1]):
             return k
     return 0
 
 
-def _names(rows: Sequence[Sequence[str]]) -> set[str]:
-    return set().union(*rows)
-
-
-def _known_header(table: Table, wanted: set[str]) -> int | None:
-    """Find the row that names the wanted columns, or two columns that are plainly ends."""
-    rows, width = table.rows, usual_width(table.rows)
+def _find_header(table: Table, wanted: set[str]) -> int | None:
+    """Find the row of headings, among those above the first whose names occur again."""
+    rows, width, likely = table.rows, usual_width(table.rows), None
     for k, row in enumerate(rows[:MAX_TITLE_ROWS]):
         if wanted and wanted <= set(map(str.lower, row)):
             return k
-        ends = named_ends(row)
-        prose = table.spaced and len(row) > width and len(rows) > 1
-        if not ends or prose or (wanted and k > 0):
+        if wanted or (table.spaced and len(row) > width):
             continue
-        names, plain = (
-            _names([other for other in rows[k + 1 :] if other != row]),
-            is_plain(row, ends),
-        )
-        in_use = all if plain else any
-        if any(len(title) > 1 and in_use(c in names for c in title[:2]) for title in rows[:k]):
-            return None
-        if plain and (k == 0 or not names & {row[i] for i in ends}):
+        ends, top = named_ends(row), rows[k : k + SAMPLE]
+        used = recurs(table, k, [row[i] for i in ends] if ends else row[:2])
+        if ends and is_plain(row, ends) and not (k and used):
             return k
-        # "n1,n2" or "a,b" above names of the same pattern may well be an edge.
-        patterns = set(map(_pattern, names | _names(rows[:k])))
-        if names and not any(_pattern(row[i]) in patterns or "@" in row[i] for i in ends):
-            return k
-    return None
+        if used:
+            break
+        if likely is None and len(top) > 1 and len(row) >= max(2, width - 1):
+            worded = (ends or sum(map(is_heading, row)) > 1) and not _is_like_the_rest(top)
+            numbers = any(map(NUMBER.fullmatch, row))
+            likely = k if not numbers and (worded or tops_numbers(top)) else None
+    return likely
 
 
-def _header_below_title(table: Table) -> int | None:
-    """Find a header of other words, below a title that has as many cells as an edge."""
-    rows = table.rows
-    for k, row in enumerate(rows[: min(MAX_TITLE_ROWS, len(rows) - 1)]):
-        top = rows[k : k + SAMPLE]
-        if all(row[:2]) and _names(top[1:]).intersection(row[:2]):
-            return None  # the edges have begun
-        worded = len(row) > 1 and not any(map(NUMBER.fullmatch, row))
-        if worded and len(row) >= usual_width(top) and (_has_headings(top) or tops_numbers(top)):
-            # Names of one pattern, such as "User A" and "User B", are no headings.
-            alike = _pattern(row[0]) in map(_pattern, _names(top[1:]))
-            unused = _names(rows[k + 1 :]).isdisjoint(row[:2] + [r[0] for r in rows[:k] if r[0]])
-            return k if k and unused and not alike else None
-    return None
+def _is_like_the_rest(rows: list[list[str]]) -> bool:
+    """Say whether the first row's names have the pattern of others: n1 and n7, User A and B."""
 
+    def pattern(name: str) -> str:
+        name = re.sub(r"\d+|(?<![A-Za-z])[A-Za-z]$", "0" if name[-1:].isdigit() else "a", name)
+        return "@" if "@" in name else name
 
-def _pattern(name: str) -> str:
-    return re.sub(r"\d+|(?<![A-Za-z])[A-Za-z]$", "0" if name[-1:].isdigit() else "a", name)
+    return set(map(pattern, rows[0][:2])) <= {pattern(c) for row in rows[1:] for c in row[:2]}
 
 
 def _commented_header(table: Table, wanted: set[str]) -> list[str]:
     """Return a comment that names the columns, as in SNAP's and STRING's files."""
-    width = usual_width(table.rows)
     for comment in reversed(table.comments):
         filled = [cell for cell in comment if cell]
         for row in (filled, " ".join(filled).replace(",", " ").split()):
             fits = wanted <= set(map(str.lower, row)) if wanted else named_ends(row)
-            if fits and len(row) == width:
+            if fits and len(row) == usual_width(table.rows):
                 return row
     return []
 
 
-def _numbers_columns(first: list[str], below: list[Sequence[str]], width: int) -> bool:
-    """Recognise "0,1,2", which pandas writes above unnamed columns, if it cannot be an edge."""
-    if first != [str(i) for i in range(len(first))]:
-        return False
-    small = [any(cell.isdecimal() and len(cell) < 9 for cell in column) for column in below]
-    return width == len(first) + 1 or not all(small)
-
-
 def _is_header(table: Table) -> bool:
     """Judge a first row whose words do not settle it."""
-    first, *rest = table.rows
+    first, *rest = top = table.rows[:SAMPLE]
     if not rest:
         return False
-    below = transpose(rest, len(first))
-    if (not first[0] and len(first) > 2) or _numbers_columns(first, below, usual_width(rest)):
+    below, numbers = transpose(rest, len(first)), all_match(NUMBER, first[:2])
+    used = recurs(table, 0, first[:2] + [cell for cell in first[2:3] if not cell[:1].isdigit()])
+    # pandas heads its index with a blank, and unnamed columns with 0, 1, 2.
+    counted = first == [str(i) for i in range(len(first))]
+    unlike = not all(any(cell.isdecimal() for cell in column) for column in below)
+    if (not first[0] and len(first) > 2) or (counted and (unlike or len(rest[0]) > len(first) > 2)):
         return True
-    if (named_ends(first) or all_match(NUMBER, first[:2])) and tops_numbers(table.rows):
+    if (numbers or not used) and tops_numbers(top):
         return True
-    names, headed = _names(below[:3]), _has_headings(table.rows)
-    third = [] if headed else [cell for cell in first[2:3] if not NUMBER.fullmatch(cell)]
-    if all_match(NUMBER, first[:2]):
-        sizes = [str(len(_names(transpose(rest, 2)))), str(len(rest))]
-        if [first[0], first[-1]] != sizes or len(rest) < 4:
-            return False
+    cause = "could be a header or an edge, since its names occur nowhere else"
+    sized = numbers and first[-1] == str(len(table.rows) - 1) and len(rest) > 3
+    if sized and first[0] == str(len({cell for row in table.rows[1:] for cell in row[:2]})):
         cause = "could be an edge, or the numbers of nodes and edges"
-    elif names.intersection(first[:2] + third):
+    elif used:
         return False
-    elif tops_numbers(table.rows):
-        return True
-    elif any(
-        all_match(kind, [cell]) and all_match(kind, [cell, *column])
-        for cell, column in zip(first, below, strict=True)
-        for kind in (NUMBER, DATE)
-    ):
-        return False
-    else:
-        alike = set(map(_pattern, first[:2])) <= set(map(_pattern, names))
-        coded = [bool(re.search(r"[\d@]", cell)) for cell in first[:2]]
-        codes_below = all(re.search(r"[\d@]", cell) for cell in _names(below[:2]) if cell)
-        if not alike and (headed or (codes_below and not any(coded))):
-            return True
-        if (alike or (codes_below and all(coded))) and not named_ends(first):
+    elif not (counted and not table.spaced) and not named_ends(first):
+        measured = any(
+            all_match(k, [c, *col])
+            for c, col in zip(first, below, strict=True)
+            for k in (NUMBER, DATE)
+        )
+        coded = [all(re.search(r"[\d@]", cell) for cell in row[:2]) for row in top]
+        if measured or _is_like_the_rest(top) or all(coded):
             return False
-        cause = "could be a header or an edge, since its names occur nowhere else"
+        if all(coded[1:]):
+            return True
     raise ValueError(
-        f"Line {table.lines[0]} ({', '.join(first[:4])}) {cause}. Give --header to skip it, or "
-        "--no-header to keep it (header=True or header=False). If the header is further down, name "
-        "two of its columns with --columns A,B (columns=)."
+        f"Line {table.lines[0]} {cause}. Give --header to skip it, or --no-header to keep it "
+        "(header=True or header=False). If the header is further down, delete the lines above it."
     )

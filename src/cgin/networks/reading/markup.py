@@ -1,161 +1,141 @@
-"""Read GraphML, GEXF and GML with NetworkX, after smoothing what it refuses in real exports."""
+"""Read GraphML and GEXF as real programs write them, one element at a time."""
 
 import io
-import re
-import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
-from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, iterparse
 
-import networkx as nx
+from cgin.networks.reading.names import name_nodes
+from cgin.networks.simplify import Listing, Record
 
-from cgin.networks.reading.formats import decode
-from cgin.networks.reading.listing import Listing, label_nodes
-
-GRAPHML = "{http://graphml.graphdrawing.org/xmlns}"
-GEXF, VIZ = "{http://www.gexf.net/1.2draft}", "{http://www.gexf.net/1.2draft/viz}"
-TYPES = ("int", "integer", "long", "float", "double", "boolean", "string")
-SHIELD = "user:"  # keeps an attribute called "key" or "id" from meaning something to NetworkX
+WHOLE, REAL = ("int", "integer", "long", "short", "byte"), ("float", "double")
 
 
-def read_graphml(data: bytes) -> Listing:
+def read_graphml(source: bytes | str) -> Listing:
     """Return the network in a GraphML file. Nested groups are flattened."""
-    with _parsing("GraphML"):
-        root = _tree(data, GRAPHML)
-        (top,) = _graphs(root, GRAPHML)
-        nodes, edges = list(top.iter(f"{GRAPHML}node")), list(top.iter(f"{GRAPHML}edge"))
-        top[:] = nodes + edges + top.findall(f"{GRAPHML}hyperedge")
-        for element in nodes + edges:
-            element[:] = element.findall(f"{GRAPHML}data")
-            for name in ("yfiles.foldertype", "directed"):
-                element.attrib.pop(name, None)
-        for key in root.iter(f"{GRAPHML}key"):
-            key.set("attr.name", SHIELD + key.get("attr.name", key.get("id", "")))
-            if key.get("attr.type") not in TYPES:
-                key.set("attr.type", "string")
-            key[:] = [default for default in key if default.text]
-        graph = nx.parse_graphml(ElementTree.tostring(root, "unicode"), force_multigraph=True)
-    return _listing("GraphML", graph)
+    listing, arcs, graphs = Listing("GraphML"), [], []
+    keys: dict[tuple[str, str], tuple[str, str]] = {}
+    defaults: dict[str, Record] = {"node": {}, "edge": {}}
+    for tag, element in _elements(source, graphs):
+        if tag == "key":
+            name, kind = (
+                element.get("attr.name", element.attrib["id"]),
+                element.get("attr.type", ""),
+            )
+            for scope in (
+                defaults.keys() if element.get("for", "all") == "all" else [element.attrib["for"]]
+            ):
+                keys[scope, element.attrib["id"]] = name, kind
+                if scope in defaults and (text := element.findtext("default")):
+                    defaults[scope][name] = _value(text, kind)
+        elif tag in defaults:
+            data = dict(defaults[tag])
+            for item in element.findall("data"):
+                name, kind = keys.get((tag, item.attrib["key"]), (item.attrib["key"], ""))
+                if len(item):  # yEd keeps the label inside a drawing
+                    labels = (part.text for part in item.iter() if part.tag.endswith("Label"))
+                    data["label"] = next(filter(None, labels), "").strip() or data.get("label")
+                elif item.text:
+                    data[name] = _value(item.text, kind)
+            if tag == "edge":
+                arc = graphs[0].get("edgedefault") == "directed"
+                arcs.append(element.get("directed", str(arc)).lower() == "true")
+            _add(listing, tag, element, data)
+        elif tag == "hyperedge":
+            raise ValueError("it has hyperedges")
+    return _finish(listing, arcs, own=keys.get(("node", "n0"), "")[:1] == ("inferred",))
 
 
-def read_gexf(data: bytes) -> Listing:
+def read_gexf(source: bytes | str) -> Listing:
     """Return the network in a GEXF file of any version. Times stay text."""
-    with _parsing("GEXF"):
-        root = _tree(data, GEXF)
-        (top,) = _graphs(root, GEXF)
-        top.set("timeformat", "string")
-        for edge in top.iter(f"{GEXF}edge"):
-            for name in ("type", "id"):
-                edge.attrib.pop(name, None)
-        for colour in top.iterfind(f".//{VIZ}color[@hex]"):  # new in GEXF 1.3
-            parts = bytes.fromhex(colour.attrib["hex"].lstrip("#"))
-            colour.attrib.update(zip("rgb", map(str, parts), strict=False))
-        # NetworkX would keep only the last value of a weight that changes over time.
-        for weight in top.iterfind(f"{GEXF}attributes[@mode='dynamic']/*[@id='weight']"):
-            weight.set("id", f"{SHIELD}weight")
-            for value in top.iterfind(f".//{GEXF}edge//*[@for='weight']"):
-                value.set("for", f"{SHIELD}weight")
-        for attribute in top.iter(f"{GEXF}attribute"):
-            attribute.set("title", SHIELD + attribute.get("title", attribute.get("id", "")))
-            if attribute.get("type") not in TYPES:
-                attribute.set("type", "string")
-        for values in top.iter(f"{GEXF}attvalues"):
-            values[:] = [value for value in values if value.get("value")]
-        graph = nx.read_gexf(io.BytesIO(ElementTree.tostring(root)))
-    return _listing("GEXF", graph)
+    listing, arcs, graphs, exported = Listing("GEXF"), [], [], False
+    keys: dict[tuple[str, str], tuple[str, str]] = {}
+    defaults: dict[str, Record] = {"node": {}, "edge": {}}
+    for tag, element in _elements(source, graphs):
+        exported |= tag == "meta"
+        for item in element if tag == "attributes" else ():
+            name, kind = item.get("title", item.attrib["id"]), item.get("type", "")
+            keys[element.attrib["class"], item.attrib["id"]] = name, kind
+            if text := item.findtext("default"):
+                defaults[element.attrib["class"]][name] = _value(text, kind)
+        if tag not in defaults:
+            continue
+        data = {k: element.get(k) for k in ("label", "start", "end", "kind")} | defaults[tag]
+        if "weight" in element.attrib:
+            data["weight"] = _value(element.attrib["weight"], "double")
+        changing: Record = {}
+        for item in element.iterfind("attvalues/attvalue"):
+            key = item.get("for", item.get("id", ""))
+            name, kind = keys.get((tag, key), (key, ""))
+            if text := item.get("value"):
+                data[name], times = _value(text, kind), (item.get("start"), item.get("end"))
+                if any(times):
+                    changing.setdefault(name, []).append((data[name], *times))
+        if tag == "edge":
+            arcs.append(element.get("type", graphs[0].get("defaultedgetype")) == "directed")
+        _add(listing, tag, element, data | changing | _looks(element))
+    own = not exported and keys.get(("node", "0"), "")[:1] == ("inferred",)
+    if not own and any("weight" in data for data in listing.data):
+        for data in listing.data:
+            data.setdefault("weight", 1.0)  # the format's default, which Gephi leaves out
+    return _finish(listing, arcs, own)
 
 
-def read_gml(data: bytes) -> Listing:
-    """Return the network in a GML file, whose labels may be missing or repeated."""
-
-    def mend(token: re.Match[str]) -> str:
-        if token["graph"]:
-            return "graph [ multigraph 1 "
-        if token["mantissa"]:  # NetworkX would read 1e-05 as the number 1 and a key e
-            return f"{token['mantissa']}."
-        return token[0].upper() if token["special"] else re.sub(r"\s*[\r\n]\s*", " ", token[0])
-
-    tokens = (
-        r'"[^"]*"|#.*|(?P<graph>\bgraph\s*\[)|(?<![\w.])(?P<mantissa>\d+)(?=[eE][+-]?\d)'
-        r"|\b(?P<special>NaN|Inf)\b"
-    )
-    text = re.sub(tokens, mend, re.sub(r"\r\n?", "\n", decode(data)))
-    with _parsing("GML"):
-        graph = nx.parse_gml(text.split("\n"), label=None)
-    return _listing("GML", graph)
-
-
-@contextmanager
-def _parsing(kind: str) -> Iterator[None]:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about ports, which change no edge
-            yield
-    except (nx.NetworkXError, SyntaxError, ValueError, LookupError, TypeError, AttributeError,
-            RuntimeError) as error:  # fmt: skip
-        raise ValueError(
-            f"This is not valid {kind} ({error}). Export it again, or name its real format with "
-            "--format (format=)."
-        ) from error
-
-
-def _tree(data: bytes, namespace: str) -> ElementTree.Element:
-    """Parse XML, and move the format's own elements into the namespace that NetworkX expects."""
-    root = ElementTree.fromstring(data.lstrip())
-    own = root.tag.rpartition("}")[0]
-    for element in root.iter():
-        space, _, name = element.tag.rpartition("}")
-        if space == own or space.endswith("/viz"):
-            element.tag = (namespace if space == own else VIZ) + name
-    return root
-
-
-def _graphs(root: ElementTree.Element, namespace: str) -> list[ElementTree.Element]:
-    graphs = root.findall(f"{namespace}graph")
+def _elements(source: bytes | str, graphs: list[Element]) -> Iterator[tuple[str, Element]]:
+    """Yield each element as it ends, without its namespace. The graph is put in `graphs`."""
+    file = io.StringIO(source.lstrip()) if isinstance(source, str) else io.BytesIO(source.lstrip())
+    depth = 0
+    for event, element in iterparse(file, ("start", "end")):
+        depth += 1 if event == "start" else -1
+        if event == "start":
+            element.tag = element.tag.rpartition("}")[2]
+            if element.tag == "graph" and depth == 2:
+                graphs.append(element)
+        else:
+            yield element.tag, element
+            if element.tag in ("node", "edge"):
+                element.clear()
     if len(graphs) != 1:
         raise ValueError(f"it holds {len(graphs)} graphs, and must hold one")
-    return graphs
 
 
-def _listing(kind: str, graph: nx.Graph) -> Listing:
-    def filled(scope: str, data: dict[str, Any]) -> dict[str, Any]:
-        defaults = graph.graph.get(f"{scope}_default") if kind != "GML" else None
-        items = ((defaults or {}) | data).items()
-        ordered = sorted(items, key=lambda item: item[0].startswith(SHIELD))  # the user's win
-        return {k.removeprefix(SHIELD): v for k, v in ordered if v is not None and v != ""}
+def _value(text: str, kind: str) -> Any:
+    if kind == "boolean":
+        return text.strip().lower() in ("true", "1")
+    if kind in WHOLE:
+        return int(text)
+    if kind in REAL:
+        return float.fromhex(text) if "x" in text else float(text)  # graph-tool writes 0x1.8p+0
+    return text
 
-    nodes = {node: filled("node", data) for node, data in graph.nodes(data=True)}
-    edges = [(u, v, filled("edge", data)) for u, v, data in graph.edges(data=True)]
-    listing = Listing(kind, edges, nodes)
-    if graph.is_directed():
-        listing.losses.append("dropped directions")
-    key = _naming_key(nodes, kind)
-    labels = {node: str(data[key]) for node, data in nodes.items() if key in data}
-    if key:
-        listing.notes.append(f"nodes named by their {key!r}")
-    if key and list(map(str, nodes)) != list(map(str, range(len(nodes)))):
-        for node, label in labels.items():
-            if label != str(node):
-                nodes[node].setdefault("original_id", node)
-    label_nodes(listing, labels)
-    for name, data in listing.nodes.items():
-        if kind != "GraphML" and str(data.get("label")) == name:
-            data.pop("label", None)
+
+def _looks(element: Element) -> Record:
+    """Return Gephi's colour, size and place."""
+    looks: Record = {}
+    for item in element:
+        if item.tag in ("size", "thickness"):
+            looks[item.tag] = float(item.attrib["value"])
+        elif item.tag == "position":
+            looks[item.tag] = {axis: float(item.get(axis, 0)) for axis in "xyz"}
+        elif item.tag == "color":
+            parts = bytes.fromhex(item.get("hex", "").lstrip("#")) or [
+                int(item.attrib[c]) for c in "rgb"
+            ]
+            looks[item.tag] = dict(zip("rgb", parts, strict=False), a=float(item.get("a", 1)))
+    return {"viz": looks} if looks else {}
+
+
+def _add(listing: Listing, tag: str, element: Element, data: Record) -> None:
+    # igraph writes NaN for a number that is not set.
+    data = {key: value for key, value in data.items() if value is not None and value == value}
+    if tag == "node":
+        listing.nodes[element.attrib["id"]] = data
+    else:
+        listing.extend([(element.attrib["source"], element.attrib["target"], data)])
+
+
+def _finish(listing: Listing, arcs: list[bool], own: bool) -> Listing:
+    listing.add_nodes(listing.sources + listing.targets)
+    listing.declare(arcs)
+    name_nodes(listing, by_id=own)
     return listing
-
-
-def _naming_key(nodes: dict[Any, dict[str, Any]], kind: str) -> str:
-    """Return the attribute that names the nodes, or "" if their ids do."""
-    serial = all(re.fullmatch(r"(n\d+::)*n?\d+", str(node)) for node in nodes)
-    ours = all("inferred" in data for data in nodes.values())
-    if kind != "GML" and (ours or not serial):
-        return ""
-    distinct = {
-        key: len({str(data[key]) for data in nodes.values() if key in data})
-        for key in ("label", "name", "Label", "Name")
-    }
-    key = max(distinct, key=distinct.__getitem__)
-    if key == "label" and all(str(data.get(key)) == str(node) for node, data in nodes.items()):
-        return ""
-    # A label that most nodes share with others is a class, not a name.
-    return key if 2 * distinct[key] > len(nodes) else ""

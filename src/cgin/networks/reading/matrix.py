@@ -1,17 +1,28 @@
 """Recognise and read a table that is an adjacency or incidence matrix."""
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
-from cgin.networks.reading.cells import ABSENT, NUMBER, TOTALS, Table, all_match, counts_rows
-from cgin.networks.reading.columns import is_plain, named_ends
-from cgin.networks.reading.edge_table import two_sides
-from cgin.networks.reading.header import MAX_TITLE_ROWS, SAMPLE, count_titles
-from cgin.networks.reading.listing import Listing, count
+import numpy as np
 
-MARKS = dict.fromkeys(ABSENT | {"false", "no"}, 0) | dict.fromkeys(("x", "true", "yes", "✓"), 1)
+from cgin.networks.reading.cells import (
+    NUMBER,
+    TOTALS,
+    Options,
+    Table,
+    all_match,
+    counts_rows,
+    score,
+)
+from cgin.networks.reading.codes import CODES
+from cgin.networks.reading.columns import is_plain, named_ends
+from cgin.networks.reading.grid import list_grid
+from cgin.networks.reading.header import MAX_TITLE_ROWS, SAMPLE, count_titles
+from cgin.networks.reading.pairs import BLANK
+from cgin.networks.simplify import Listing
+
+MAX_CELLS = 100_000_000
 
 
 class Matrix(NamedTuple):
@@ -22,38 +33,34 @@ class Matrix(NamedTuple):
     cells: list[list[str]]
 
 
-def read_matrix(table: Table, format: str | None, header: bool | None) -> Listing | None:
+def read_matrix(table: Table, options: Options) -> Listing | None:
     """Return the edges of a matrix, or None if the table is not one."""
-    asked = format in ("matrix", "incidence")
+    asked, two_mode = options.format in ("matrix", "incidence"), options.format == "incidence"
     titles = _count_titles(table)
     rows = table.rows[titles:]
     if not asked and len(rows) > max(SAMPLE, 2 * max(map(len, rows))):
         rows = rows[:SAMPLE]  # too tall to be square, but it may yet be an incidence matrix
-    ends = named_ends(rows[0])
-    matrix = _frame(rows, header, format)
-    values = _values(matrix, table.lines[titles + bool(matrix.top) :], asked)
-    if values is None or not matrix.cells:
+    top, side, cells = matrix = _frame(rows, options.header)
+    grid = _grid(matrix, table.lines[titles + bool(top) :], asked)
+    if grid is None:
         return None
-    top, side, cells = matrix
-    height, width = len(cells), max(len(top), *map(len, cells))
-    grid = [[values[cell] for cell in row] + [0] * (width - len(row)) for row in cells]
     if top and side and list(map(_key, top)) == list(map(_key, side)):
         top = side  # R turns the heading "Ana Lee" into "Ana.Lee", and "1" into "X1"
-    whole = titles + len(rows) == len(table.rows)
-    one_mode = _is_one_mode(top, side, grid, format == "matrix")
-    if one_mode and not whole:
-        return read_matrix(table, "matrix", header)
+    one_mode = _is_one_mode(top, side, grid, asked)
+    if one_mode and titles + len(rows) < len(table.rows):
+        return read_matrix(table, Options("matrix", (), options.header, options.na))
+    ends = named_ends(rows[0])
     if not asked and ends and is_plain(rows[0], ends) and not (side and one_mode):
         return None
-    if format != "incidence" and not one_mode:
-        if not asked and not _is_incidence(top, side, grid, rows[0]):
+    if not two_mode and not one_mode:
+        if not asked and not _is_incidence(side, grid, rows[0]):
             return None
         raise ValueError(
-            f"This looks like a matrix of {height:,} rows and {width:,} columns that are not the "
-            "same nodes. Give --format incidence (format=) if they are two kinds of node, such as "
-            "people and events, or --format edges if each row is an edge."
+            f"This looks like a matrix of {len(grid):,} rows and {grid.shape[1]:,} columns that "
+            "are not the same nodes. Give --format incidence (format=) if they are two kinds of "
+            "node, such as people and events. If rows are edges, head their ends source and target."
         )
-    if table.spaced and any(len(row) not in (width, i, i + 1) for i, row in enumerate(cells)):
+    if table.spaced and any(len(r) not in (grid.shape[1], i, i + 1) for i, r in enumerate(cells)):
         raise ValueError("The matrix has rows of different lengths. Write 0 in its empty cells.")
     misspelt = [(a, b) for a, b in zip(side, top, strict=False) if a not in top and b not in side]
     if not asked and len(side) == len(top) > 2 * len(misspelt) and misspelt:
@@ -61,12 +68,18 @@ def read_matrix(table: Table, format: str | None, header: bool | None) -> Listin
             f"The matrix has the row {misspelt[0][0]!r} but the column {misspelt[0][1]!r}. Spell "
             "them alike, or give --format matrix (format=) if they are two nodes."
         )
-    if top and side and (len(rows) > height + 1 or len(rows[0]) > width + 1):
-        table.losses.append("left out the totals")
-    if one_mode and side and top and (partial := set(side) ^ set(top)):
-        table.notes.append(f"{count(len(partial), 'node')} with only a row or only a column")
     table.drop_titles(titles)
-    return _listing(table, Matrix(top, side, cells), grid, format == "incidence")
+    listing = table.listing
+    listing.kind = "incidence matrix" if two_mode else "adjacency matrix"
+    if top and side and (len(rows) > len(grid) + 1 or len(rows[0]) > grid.shape[1] + 1):
+        listing.losses.append("left out the totals")
+    if not (top or side):
+        listing.notes.append("no names, so nodes are numbered from 1")
+    down, across = ([str(i + 1) for i in range(n)] for n in grid.shape)
+    side = side or (down if two_mode else top or down)
+    return list_grid(
+        listing, side, top or (across if two_mode else side), grid, two_mode, options.na
+    )
 
 
 def _count_titles(table: Table) -> int:
@@ -80,7 +93,7 @@ def _count_titles(table: Table) -> int:
     return count_titles(table)
 
 
-def _frame(rows: list[list[str]], header: bool | None, format: str | None) -> Matrix:
+def _frame(rows: list[list[str]], header: bool | None) -> Matrix:
     """Part the names along the top and the side from the cells."""
     first, rest = rows[0], rows[1:]
     starts = [row[0] for row in rest]
@@ -106,88 +119,65 @@ def _frame(rows: list[list[str]], header: bool | None, format: str | None) -> Ma
 
 
 def _is_hollow(rows: list[list[str]]) -> bool:
-    """Say whether rows make a square with a diagonal of zeros, as a few edges hardly would."""
-    n = len(rows)
-    return n > 3 and all(len(row) == n and _value(row[i]) == 0 for i, row in enumerate(rows))
+    """Say whether rows make a square with no tie on its diagonal, as a few edges hardly would."""
+    square = len(rows) > 3 and all(len(row) == len(rows) for row in rows)
+    return square and not any((_value(row[i]) or 0) > 0 for i, row in enumerate(rows))
 
 
 def _value(cell: str) -> float | None:
-    if not NUMBER.fullmatch(cell):
-        return MARKS.get(cell.lower())
-    return int(cell) if cell.isdigit() else float(cell.replace(",", "."))
+    return BLANK if not cell else 0 if cell == "-" else score(cell)
 
 
-def _values(matrix: Matrix, lines: list[int], strict: bool) -> dict[str, float] | None:
-    """Return the number in each distinct cell, or None if the table cannot be a matrix."""
+def _grid(matrix: Matrix, lines: list[int], strict: bool) -> np.ndarray | None:
+    """Return the cells as numbers, or None if the table cannot be a matrix."""
     top, side, cells = matrix
-    if not strict and max(len(top), *map(len, cells[:100]), 0) < 3 - bool(side):
+    width = max([len(top), *map(len, cells)])
+    if not cells or not width or (not strict and width < 3 - bool(side)):
         return None
+    if max(width, len(cells)) * width > MAX_CELLS:
+        raise ValueError(
+            f"As a matrix it is past the limit of {MAX_CELLS:,} cells. List its edges."
+        )
     strict = strict or (len(top) > 2 and top == side and not all_match(NUMBER, top))
     values: dict[str, float] = {}
-    for line, row in zip(lines, cells, strict=False):
+    grid = np.full((len(cells), width), BLANK)
+    for i, row in enumerate(cells):
         for cell in set(row).difference(values):
-            if (value := _value(cell)) is None and strict:
+            if (value := _value(cell)) is None or value == np.inf:
+                if not strict:
+                    return None
                 raise ValueError(
-                    f"Line {line} of the matrix holds {cell!r}. Write a number, or 0 for no edge."
+                    f"Line {lines[i]} of the matrix holds {cell!r}. Write a number, 0 for no edge, "
+                    "or NA where it is unknown."
                 )
-            if value is None:
-                return None
             values[cell] = value
-    return values
+        grid[i, : len(row)] = list(map(values.__getitem__, row))
+    return grid
 
 
 def _key(name: str) -> str:
     return re.sub(r"[\W_]|^[XV](?=\d)", "", normalize("NFC", name)).lower()
 
 
-def _is_one_mode(top: list[str], side: list[str], grid: list[list[float]], asked: bool) -> bool:
+def _is_one_mode(top: list[str], side: list[str], grid: np.ndarray, asked: bool) -> bool:
     """Say whether the rows and the columns are the same nodes."""
-    n = len(grid)
     if top and side:
         common = set(top) & set(side)
         # People who did not answer have a column but no row. Numbers can coincide by chance.
         named = len(common) > 1 and not all_match(NUMBER, common)
         return set(top) == set(side) or named or (asked and bool(common))
-    if n != len(grid[0]) or asked:
-        return n == len(grid[0])
-    diagonal = {grid[i][i] for i in range(n)}
-    symmetric = all(grid[i][j] == grid[j][i] for i in range(n) for j in range(i))
-    binary = all(set(row) <= {0, 1} for row in grid)
-    return n > 5 or diagonal == {0} or binary or (symmetric and len(diagonal) == 1)
+    if len(grid) != grid.shape[1] or asked or len(grid) > 5:
+        return len(grid) == grid.shape[1]
+    even = (grid == grid.T).all() and len(set(grid.diagonal())) == 1
+    return bool(even or not (grid.diagonal() > 0).any() or np.isin(grid[grid > 1], CODES).all())
 
 
-def _is_incidence(
-    top: list[str], side: list[str], grid: list[list[float]], first: list[str]
-) -> bool:
+def _is_incidence(side: list[str], grid: np.ndarray, first: list[str]) -> bool:
     """Say whether reading the first two columns as ends would be a mistake."""
     if len(set(side)) < len(side):
         return False
-    if side and not first[0] and not all_match(NUMBER, side):
-        return True
-    cells = [cell for row in grid for cell in row[:2]]
-    return len(grid) > 1 and (set(cells) <= {0, 1} or 2 * cells.count(0) > len(cells) + 1)
-
-
-def _listing(table: Table, matrix: Matrix, grid: list[list[float]], two_mode: bool) -> Listing:
-    numbers = [str(i + 1) for i in range(max(len(grid), len(grid[0])))]
-    side: Sequence[str] = matrix.side or ([] if two_mode else matrix.top) or numbers[: len(grid)]
-    top: Sequence[str] = matrix.top or (numbers[: len(grid[0])] if two_mode else side)
-    for names, size in ((side, len(grid)), (top, len(grid[0]))):
-        if len(set(names) - {""}) != size:
-            raise ValueError(
-                "The matrix has a row or column whose name is missing or repeated. Give each a "
-                "name of its own."
-            )
-    if two_mode:
-        side, top = two_sides(side, top, table.notes)
-    elif not (matrix.top or matrix.side):
-        table.notes.append("no names, so nodes are numbered from 1")
-    weighted = any(set(row) - {0, 1} for row in grid)
-    edges = (
-        (u, v, {"weight": weight} if weighted else {})
-        for u, row in zip(side, grid, strict=True)
-        for v, weight in zip(top, row, strict=True)
-        if weight
+    cells = grid[:, :2]
+    sparse = not (cells > 1).any() or 2 * (cells <= 0).sum() > cells.size + 1
+    return bool(
+        (side and not first[0] and not all_match(NUMBER, side)) or (len(grid) > 1 and sparse)
     )
-    kind = "incidence matrix" if two_mode else "adjacency matrix"
-    return Listing(kind, edges, {name: {} for name in (*side, *top)}, table.notes, table.losses)

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.io import mmread
 from scipy.sparse import coo_array
 
-from cgin.networks.reading.edge_table import two_sides
-from cgin.networks.reading.listing import Listing, check_size
+from cgin.networks.reading.names import two_sides
+from cgin.networks.simplify import Listing, check_size
 
 
 def read_matrix_market(text: str, two_mode: bool) -> Listing:
@@ -32,7 +32,7 @@ def read_matrix_market(text: str, two_mode: bool) -> Listing:
             "so it may be cut short. Fetch it again, or correct its size line."
         )
     if not entries:
-        return Listing("empty")
+        return Listing()
 
     # A strict banner for SciPy. "general" keeps it from listing each edge in both directions.
     valued = dense or len(entries[0].split()) > 2
@@ -45,15 +45,15 @@ def read_matrix_market(text: str, two_mode: bool) -> Listing:
         cause = re.sub(r"Line (\d+)", lambda found: f"Entry {int(found[1]) - 2}", str(error))
         raise ValueError(f"This is not valid Matrix Market. {cause}") from error
 
-    listing = Listing("Matrix Market")
-    rows, columns = ([str(i + 1) for i in range(n)] for n in (height, width))
-    side, top = two_sides(rows, columns, listing.notes) if two_mode else (rows, columns)
+    listing = Listing("Matrix Market", directed=False if "symmetric" in banner else None)
+    side, top = ([str(i + 1) for i in range(n)] for n in (height, width))
+    if two_mode:
+        side, top = two_sides(listing, side, top)
+    listing.add_nodes(side)
     weights = (np.abs(matrix.data) if field == "complex" else matrix.data).tolist()
-    listing.nodes = {name: {} for name in (*side, *top)}
-    listing.edges = (
-        (side[i], top[j], {"weight": weight} if valued else {})
-        for i, j, weight in zip(matrix.row.tolist(), matrix.col.tolist(), weights, strict=True)
-    )
+    listing.sources = [side[i] for i in matrix.row.tolist()]
+    listing.targets = [top[j] for j in matrix.col.tolist()]
+    listing.data = [{"weight": weight} for weight in weights] if valued else []
     return listing
 
 

@@ -8,21 +8,22 @@ from typing import Any
 
 from cgin.checks import TooLargeError
 from cgin.networks.reading.cells import NUMBER
-from cgin.networks.reading.formats import decode
-from cgin.networks.reading.listing import Edge, Listing, check_size, label_nodes
+from cgin.networks.reading.names import label_nodes
+from cgin.networks.simplify import Edge, Listing, check_size
 
 TOKEN = re.compile(r'"([^"]*)"|(\S+)')
 EDGE_SECTIONS = ("*edges", "*arcs", "*edgeslist", "*arcslist", "*matrix")
 LOOKS = {"ellipse", "box", "diamond", "triangle", "cross", "empty", "ic", "bc", "x_fact", "y_fact"}
 
 
-def read_pajek(data: bytes) -> Listing:
+def read_pajek(text: str) -> Listing:
     """Return the first network in a Pajek file."""
     listing = Listing("Pajek")
     edges: list[Edge] = []
+    arcs: list[bool] = []
     labels: dict[int, str] = {}
     section, first_mode, cell = "", 0, 0
-    for number, line in enumerate(re.split(r"\r\n?|\n", decode(data)), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         tokens = [quoted or bare for quoted, bare in TOKEN.findall(line)]
         if not tokens or tokens[0].startswith(("%", "#")):
             continue
@@ -35,7 +36,10 @@ def read_pajek(data: bytes) -> Listing:
                 if section == "*vertices":
                     size, first_mode = int(tokens[1]), int([*tokens, "0"][2])
                     check_size(size)
-                    listing.nodes = {i + 1: {} for i in range(size)}
+                    listing.nodes = {
+                        i + 1: {"bipartite": int(i >= first_mode)} if first_mode else {}
+                        for i in range(size)
+                    }
             elif section == "*vertices":
                 end = 2 if '"' in line else _end_of_label(tokens)
                 listing.nodes[int(tokens[0])].update(_details(tokens[end:], ("x", "y", "z")))
@@ -52,6 +56,8 @@ def read_pajek(data: bytes) -> Listing:
                 edges.append(_edge(listing, int(tokens[0]), int(tokens[1]), details))
             elif section in EDGE_SECTIONS:
                 edges += [_edge(listing, int(tokens[0]), abs(int(v)), {}) for v in tokens[1:]]
+            if section != "*matrix":
+                arcs += ["arcs" in section] * (len(edges) - len(arcs))
         except TooLargeError:
             raise
         except (ValueError, LookupError, ZeroDivisionError) as error:
@@ -59,7 +65,8 @@ def read_pajek(data: bytes) -> Listing:
                 f"Line {number} ({line.strip()[:40]}) is not valid Pajek. It needs the numbers of "
                 "nodes, from 1 to the count after *Vertices."
             ) from error
-    listing.edges = edges
+    listing.extend(edges)
+    listing.declare(arcs if len(arcs) == len(edges) else [])
     label_nodes(listing, labels)
     return listing
 

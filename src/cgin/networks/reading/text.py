@@ -4,42 +4,49 @@ import ast
 import csv
 import io
 import re
+import warnings
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
-from cgin.networks.reading.cells import NUMBER, OWN_COLUMN, Table, all_match, unescape, usual_width
-from cgin.networks.reading.listing import count
+from cgin.checks import TooLargeError
+from cgin.networks.reading.cells import OWN_COLUMN, Table, unescape, usual_width
+from cgin.networks.words import count
 
-DELIMITERS = "\t;,|"  # in order of preference; None stands for runs of spaces and tabs
+MAX_LINES = 25_000_000
 MARKS = ("#", "%")
 TAG = re.compile(r"[#%]\w")
+# Finds the delimiter of a table that `write_graph` wrote. A heading may hold a line break.
+OWN = re.compile(rf'(?:[^"\r\n]|"[^"]*")*?(?<! )"?{OWN_COLUMN}"?([\t;,])|Id([\t,])Label.inferred')
 
 
-def split_text(text: str) -> Table:
-    """Return the table in a text."""
-    table = Table()
+def split_text(text: str, stated: str | None = None) -> Table:
+    """Return the table in a text. `stated` is the format that the user or the extension gives."""
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise TooLargeError(f"It is past the limit of {MAX_LINES:,} lines. Remove repeated rows.")
+    if text[:1000].count("\0") > 2:
+        raise ValueError("This is not text, or else it needs --encoding utf-16-le (encoding=).")
+    table = Table(quoted_na='"NA"' in text)
     lines = io.StringIO(text.rstrip("\x1a"), newline="").readlines()
-    if lines and (own := re.search(f'(?<! ){OWN_COLUMN}"?([\t;,])', lines[0])):
-        # Our own tables have no comments or padding: every character belongs to a name.
-        for number, line in (rest := enumerate(lines, 1)):
+    rest = enumerate(lines, 1)
+    if own := OWN.match(text[:100_000]):  # every character belongs to a name
+        for number, line in rest:
             if line.strip():
-                table.add(number, list(map(unescape, _split(line, own[1], rest, number, False))))
+                cells = _split(line, own[1] or own[2], rest, number, padded=False)
+                table.add(number, list(map(unescape, cells)) if "'" in "".join(cells) else cells)
         return table
-    if hint := re.match(r'"?sep=(.)', text, re.IGNORECASE):
-        lines[0] = ""
     _take_dictionaries(lines, table)
-    delimiter = hint[1] if hint else _find_delimiter(lines)
+    delimiter = _find_delimiter(_sample(lines), stated)
     table.spaced = delimiter is None
-    table.bare_na = bool(re.match(r'("[^"]*".)+"[^"]*"[\r\n]', text)) and '"NA"' not in text
 
     marked: dict[int, list[str]] = {}
-    for number, line in (rest := enumerate(lines, 1)):
+    for number, line in rest:
         if line.lstrip(" ").startswith(MARKS):
-            cells = line.split(delimiter) if not TAG.match(line) else _split(line, delimiter)
+            cells = _split(line, delimiter) if TAG.match(line) else line.split(delimiter)
             marked[number] = [cell.strip() for cell in cells]
         else:
-            table.add(number, list(map(str.strip, _split(line, delimiter, rest, number))))
+            cells = _split(line, delimiter, rest, number) if '"' in line else line.split(delimiter)
+            table.add(number, list(map(str.strip, cells)) if delimiter else cells)
     _settle_comments(table, marked)
     table.drop_margin()
     return table
@@ -69,68 +76,70 @@ def _split(
 
 def _sample(lines: list[str]) -> list[str]:
     """Return the first lines that hold rows."""
-    rows = (line for line in map(str.strip, lines) if line.strip(DELIMITERS + '" '))
-    first = list(islice(rows, 2000))
+    first = list(islice((line for line in map(str.strip, lines) if line.strip('\t;,|" ')), 2000))
     plain = [line for line in first if not line.startswith(MARKS)]
     return plain if len(plain) > 1 else plain + [line for line in first if TAG.match(line)]
 
 
-def _find_delimiter(lines: list[str]) -> str | None:
-    sample = [re.sub('"[^"]*"', "q", line) for line in _sample(lines)]
-
-    def clean_splits(delimiter: str) -> tuple[int, int]:
-        # "Lee, Ana" can be one name, but "Ana;Bo" and "Ana,Bo" are unlikely to be.
-        rows = [line.split(delimiter)[:2] for line in sample if delimiter in line]
-        clean = sum(not re.search(r"[\t;|]|,\S", " ".join(row)) for row in rows)
-        return len(rows) + clean, len(rows)
-
-    best = max(DELIMITERS, key=clean_splits)
-    if not sample or 2 * clean_splits(best)[1] < len(sample) - (len(sample) > 3) * 2:
+def _find_delimiter(sample: list[str], stated: str | None) -> str | None:
+    """Return the delimiter, or None for runs of spaces and tabs."""
+    sample = [re.sub('"[^"]*"', "q", line) for line in sample]
+    if stated == "sif" or (stated == "tsv" and any("\t" in line for line in sample)):
+        return "\t" if any("\t" in line for line in sample) else None
+    if sample and all(re.match(r"[(\[][^\t;|)\]]*,[^\t;|]*$", line) for line in sample):
+        raise ValueError(
+            "Its rows hold commas in brackets, as Python writes tuples. Put each name in double "
+            "quotes or, if the brackets enclose an edge, remove them."
+        )
+    splits = {d: [line.split(d)[:2] for line in sample if d in line] for d in "\t;,|"}
+    usual = [
+        d for d, rows in splits.items() if 2 * len(rows) >= len(sample) - 2 * (len(sample) > 3)
+    ]
+    if not (usual := [d for d in usual if splits[d]]):
         return None
-    rows = [line.split(best) for line in sample if best in line]
-    if not rows or _ends_are_spaced(rows[1:] or rows):
-        return None
-    # Tabs on some lines and spaces on others, as typed by hand.
-    untabbed = [line for line in sample[len(sample) // 4 + 1 :] if best not in line]
-    cells = {cell for row in rows for cell in row}
-    simple = all(len(cell.split()) == 1 for cell in cells)
-    known = any(cells.intersection(line.split()) for line in untabbed)
-    return None if best == "\t" and simple and known else best
+
+    def clean(delimiter: str) -> int:  # "Lee, Ana" can be one name, but "Ana,Bo" hardly
+        return sum(2 - bool(re.search(r"[\t;]|,\S", " ".join(row))) for row in splits[delimiter])
+
+    best = max([d for d in usual if d != "|"] or usual, key=clean)
+    # Spaces part the ends if only they give two columns of the same names: "a b 0,5", "1 2<tab>0".
+    spaced = [line.split() for line in sample[len(sample) > 3 :]]
+    within = any(len(cell.split()) > 1 for row in splits[best] for cell in row)
+    within |= len(splits[best]) < len(spaced)
+    if within and len(set(map(len, spaced))) == 1 and len(spaced[0]) > 1:
+        numbers = all((row[0] + row[1]).isdigit() for row in spaced)
+        if numbers or (_share_names(spaced) and not _share_names(splits[best])):
+            return None
+    return best
 
 
-def _ends_are_spaced(rows: list[list[str]]) -> bool:
-    """Say whether spaces part the ends, and the delimiter comes later: "1 2<tab>0", "a b 0,5"."""
-    first, second = ([row[i].split() for row in rows] for i in (0, 1))
-    if all(len(a) == 1 and len(b) > 1 for a, b in zip(first, second, strict=True)):
-        return all_match(NUMBER, chain(*first, *second))
-    if min(map(len, first)) < 2 or not all_match(NUMBER, (row[1].strip() for row in rows)):
-        return False
-    sources, targets = ({cell[i] for cell in first} for i in (0, 1))
-    return bool(sources & targets) or all_match(NUMBER, sources | targets)
+def _share_names(rows: list[list[str]]) -> bool:
+    firsts, seconds = ({row[i].strip() for row in rows} for i in (0, 1))
+    return 4 * len(firsts & seconds) >= min(len(firsts), len(seconds))
 
 
 def _take_dictionaries(lines: list[str], table: Table) -> None:
     """Move the ``{'weight': 2}`` that NetworkX ends each line with into the table's attributes."""
-    tail = re.compile(r"[\s,;|](\{('.*)?\})\s*$")
     sample = _sample(lines)
-    if not sample or not all(map(tail.search, sample)):
+    if not sample or not all(re.search(r"[\s,;|]\{('.*)?\}$", line) for line in sample):
         return
     known: dict[str, dict[str, Any]] = {}
     for i, line in enumerate(lines):
-        if found := tail.search(line):
-            if found[1] not in known:
+        ends, brace, tail = line.partition("{'" if "{'" in line else "{}")
+        if brace and ends:
+            if tail not in known:
                 try:
-                    known[found[1]] = dict(ast.literal_eval(re.sub(r"np\.\w+\(", "(", found[1])))
-                except (ValueError, SyntaxError, TypeError):
-                    known[found[1]] = {"data": found[1]}
-            lines[i], table.attributes[i + 1] = line[: found.start()], known[found[1]]
-    table.is_edge_list = True
+                    with warnings.catch_warnings(action="ignore"):
+                        known[tail] = dict(
+                            ast.literal_eval(re.sub(r"np\.\w+\(", "(", brace + tail))
+                        )
+                except (ValueError, SyntaxError, TypeError, RecursionError):
+                    known[tail] = {"data": brace + tail.strip()}
+            lines[i], table.attributes[i + 1] = ends[:-1], known[tail]
 
 
 def _settle_comments(table: Table, marked: dict[int, list[str]]) -> None:
     """Put back the marked lines that start with a name such as #python. Others are comments."""
-    if not marked:
-        return
     tagged = {n: row for n, row in marked.items() if TAG.match(row[0]) and any(row[1:])}
     pairs = (row for row in chain(table.rows, tagged.values()) if len(row) > 1)
     all_tagged = len(table.rows) <= 1 < len(tagged) and not table.spaced
@@ -151,11 +160,5 @@ def _settle_comments(table: Table, marked: dict[int, list[str]]) -> None:
             )
     table.comments = [[row[0].lstrip("#% "), *row[1:]] for n, row in marked.items() if n < start]
     if inside := [n for n in marked if n > start]:
-        table.losses.append(f"left out {count(len(inside), 'comment')}, from line {inside[0]} on")
-    table.is_edge_list |= konect_kind(table) is not None
-
-
-def konect_kind(table: Table) -> str | None:
-    """Return "sym", "asym" or "bip" if the table starts as KONECT's files do."""
-    first = " ".join(table.comments[0]).split() if table.comments else []
-    return first[0] if 1 <= len(first) <= 2 and first[0] in ("sym", "asym", "bip") else None
+        loss = f"left out {count(len(inside), 'comment')}, from line {inside[0]} on"
+        table.listing.losses.append(loss)

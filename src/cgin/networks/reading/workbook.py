@@ -7,11 +7,12 @@ import zipfile
 from datetime import datetime
 from typing import Any
 
-from cgin.checks import one_of
+from cgin.checks import TooLargeError, one_of
 from cgin.networks.reading.cells import OWN_COLUMN, Table
 from cgin.networks.reading.columns import named_ends
 from cgin.networks.reading.formats import check_bytes
 
+MAX_SHEET_ROWS = 1_048_576  # Excel's
 EDGE_SHEET = re.compile(r"edge|link|\bties\b|matrix", re.IGNORECASE)
 NODE_SHEET = re.compile(r"node|vertices|people", re.IGNORECASE)
 NOTES_SHEET = re.compile(r"read.?me|notes|about|codebook|legend|instructions", re.IGNORECASE)
@@ -34,33 +35,42 @@ def read_sheet(data: bytes, sheet: str | None, wanted: re.Pattern[str] = EDGE_SH
     if not chosen:
         return Table()
     table = tables.pop(chosen[0])
-    table.notes.append(f"sheet {chosen[0]!r}")
-    if tables and not sheet:
-        table.losses.append(f"left out the other sheets ({', '.join(map(repr, tables))})")
+    table.listing.notes.append(f"sheet {chosen[0]!r}")
+    if tables and not sheet and OWN_COLUMN not in table.rows[0]:
+        table.listing.losses.append(f"left out the other sheets ({', '.join(map(repr, tables))})")
         if any(map(NODE_SHEET.search, tables)):
-            table.losses[-1] += ", though --nodes FILE (nodes=) can add a sheet of nodes"
+            table.listing.losses[-1] += ", though --nodes FILE (nodes=) can add a sheet of nodes"
     return table
 
 
 def _sheets(data: bytes, only: str | None) -> dict[str, Table]:
     import openpyxl  # slow to import, and seldom needed
+    from openpyxl.cell.read_only import EMPTY_CELL
 
     tables = {}
     try:
-        check_bytes(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()))
+        parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
+        check_bytes(sum(part.file_size for part in parts), len(data))
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
             for page in openpyxl.load_workbook(io.BytesIO(data), True, data_only=True).worksheets:
                 table = tables[page.title] = Table()
                 page.reset_dimensions()  # some programs declare them wrongly
                 for number, row in enumerate(page.rows if only in (None, page.title) else (), 1):
-                    cells = list(map(_text, row))
-                    own = table.rows and OWN_COLUMN in table.rows[0]
-                    table.add(number, cells if own else list(map(str.strip, cells)))
+                    if number > MAX_SHEET_ROWS:
+                        break
+                    # A formatted cell far to the right comes with thousands of empty ones.
+                    filled = [c for c in row if c is not EMPTY_CELL and c.value is not None]
+                    if filled:
+                        cells = list(map(_text, row[: filled[-1].column]))
+                        own = table.rows and OWN_COLUMN in table.rows[0]
+                        table.add(number, cells if own else list(map(str.strip, cells)))
                 table.drop_margin()
-    except (zipfile.BadZipFile, KeyError, SyntaxError, OSError) as error:
+    except TooLargeError:
+        raise
+    except Exception as error:  # openpyxl and zipfile let a broken file raise nearly anything
         raise ValueError(
-            "This is not a readable .xlsx workbook. Save it again as .xlsx or .csv, with no "
-            "password."
+            "This is not a readable .xlsx workbook. If it is a ZIP archive, unpack it. Otherwise "
+            "save it again as .xlsx or .csv, with no password."
         ) from error
     return tables
 

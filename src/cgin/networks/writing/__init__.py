@@ -2,24 +2,52 @@
 
 import gzip
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import ExitStack
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 import networkx as nx
 import pandas as pd
 
 from cgin.files import atomic_path
 from cgin.networks.reading.formats import suffix
-from cgin.networks.writing.flat import flatten, plain
+from cgin.networks.simplify import collector_paused
+from cgin.networks.writing import tables
+from cgin.networks.writing.flat import Flat, flatten, plain
 from cgin.networks.writing.markup import gexf_lines, gml_lines, graphml_lines, xml_text
-from cgin.networks.writing.tables import delimited_lines, edge_rows, save_workbook
 
-__all__ = ["GRAPH_SUFFIXES", "TABLE_SUFFIXES", "check_output", "write_graph", "write_table"]
+__all__ = [
+    "GRAPH_SUFFIXES",
+    "TABLE_SUFFIXES",
+    "check_output",
+    "graph_files",
+    "write_graph",
+    "write_samples",
+    "write_table",
+]
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 GRAPH_SUFFIXES = (".graphml", ".gexf", ".gml", *TABLE_SUFFIXES)
 GZIPPED = (".graphml", ".gexf", ".gml", ".csv", ".tsv")
 MARKUP = {"graphml": graphml_lines, "gexf": gexf_lines, "gml": gml_lines}
+DELIMITERS = {"csv": ",", "tsv": "\t"}
+
+
+def graph_files(path: str | Path) -> list[Path]:
+    """Return the files that a graph written to `path` takes: a text table has one for its nodes.
+
+    Examples
+    --------
+    >>> [file.name for file in graph_files("whole.csv.gz")]
+    ['whole.csv.gz', 'whole-nodes.csv.gz']
+    """
+    path = Path(path).expanduser()
+    if suffix(path) not in DELIMITERS:
+        return [path]
+    dot = path.name.lower().rindex(f".{suffix(path)}")
+    return [path, path.with_name(f"{path.name[:dot]}-nodes{path.name[dot:]}")]
 
 
 def check_output(
@@ -37,6 +65,7 @@ def check_output(
         Files that it must not replace, under any name or link. None is skipped.
     suffixes : collection of str
         The extensions that are allowed, with their dots. Text formats may be followed by .gz.
+        By default they are a graph's, and then its node table is checked too.
 
     Examples
     --------
@@ -44,14 +73,27 @@ def check_output(
     Traceback (most recent call last):
     ValueError: Cannot write whole.pdf: its name must end in one of .csv, .tsv, .xlsx.
     """
-    path = Path(path).expanduser()
-    try:
-        cause = _obstacle(path, [Path(i).expanduser() for i in inputs if i is not None], suffixes)
-    except OSError as error:
-        cause = f"{error.strerror}. Choose another path"
-    if cause:
-        raise ValueError(f"Cannot write {path}: {cause}.")
+    path, *companions = graph_files(path)
+    kept = [Path(i).expanduser() for i in inputs if i is not None]
+    for file in [path, *companions] if suffixes is GRAPH_SUFFIXES else [path]:
+        try:
+            cause = _obstacle(file, kept, suffixes) or (file != path and _not_ours(file))
+        except OSError as error:
+            cause = f"{error.strerror or error}. Choose another path"
+        if cause:
+            role = "" if file == path else f", the node table of {path.name}"
+            raise ValueError(f"Cannot write {file}{role}: {cause}.")
     return path
+
+
+def _not_ours(path: Path) -> str | None:
+    """The user did not name a node table, so it replaces only an earlier one."""
+    if not path.exists():
+        return None
+    header = DELIMITERS[suffix(path)].join(tables.NODE_HEADER).encode()
+    with _open(path, "rb") as file:
+        ours = file.read(len(header)) == header
+    return None if ours else "another file has that name. Move it, or choose another name"
 
 
 def _obstacle(path: Path, inputs: list[Path], suffixes: Collection[str]) -> str | None:
@@ -73,31 +115,90 @@ def _obstacle(path: Path, inputs: list[Path], suffixes: Collection[str]) -> str 
     return None
 
 
-def write_graph(graph: nx.Graph, path: str | Path) -> None:
-    """Write a graph for Gephi, Cytoscape or a spreadsheet, with its names and attributes.
+@collector_paused()
+def write_graph(graph: nx.Graph, path: str | Path) -> list[Path]:
+    """Write a graph for Gephi, Cytoscape, igraph or a spreadsheet, with its names and attributes.
 
     Every node and edge gets the attribute ``inferred``, true or false. `read_graph` reads the
     file back.
 
     Parameters
     ----------
-    graph : networkx.Graph
-        A simple undirected graph, such as `Completion.sample` returns.
+    graph : networkx.Graph or networkx.DiGraph
+        A simple graph, such as `Completion.sample` returns.
     path : str or Path
         It ends in .graphml, .gexf, .gml, .csv or .tsv, with or without .gz, or in .xlsx.
+
+    Returns
+    -------
+    list of Path
+        The files written. whole.csv comes with a node table, whole-nodes.csv.
 
     Examples
     --------
     >>> import cgin, pathlib, tempfile
     >>> path = pathlib.Path(tempfile.mkdtemp()) / "whole.gexf"
-    >>> cgin.write_graph(cgin.load_network("grid", side=2), path)
+    >>> _ = cgin.write_graph(cgin.load_network("grid", side=2), path)
     >>> cgin.read_graph(path).edges["0", "1"]
     {'inferred': False}
     """
     path = check_output(path)
-    kind = suffix(path)
-    flat = flatten(graph, xml_text if kind in ("graphml", "gexf", "xlsx") else str)
-    _save(MARKUP[kind](flat) if kind in MARKUP else edge_rows(flat), path)
+    flat, cell = _flatten(graph, path), _cell(path)
+    if suffix(path) in MARKUP:
+        return _save(path, MARKUP[suffix(path)](flat))
+    header = [list(map(cell, tables.edge_header(flat)))]
+    edges = chain(header, tables.edge_rows(flat, cell), tables.lone_rows(flat, cell))
+    return _save(path, edges, tables.node_rows(flat.names, flat.nodes, cell))
+
+
+def write_samples(graphs: Iterable[nx.Graph], path: str | Path) -> list[Path]:
+    """Write samples as one edge table, whose column ``imputation`` counts them from 1.
+
+    Parameters
+    ----------
+    graphs : iterable of networkx.Graph
+        Samples of one network. A generator is held in memory one graph at a time.
+    path : str or Path
+        It ends in .csv or .tsv, with or without .gz, or in .xlsx.
+
+    Returns
+    -------
+    list of Path
+        The files written. The node table has each node of any sample once.
+
+    Examples
+    --------
+    >>> path = getfixture("tmp_path") / "samples.csv"
+    >>> files = write_samples([nx.path_graph("ab"), nx.path_graph("abc")], path)
+    >>> pd.read_csv(path)["imputation"].tolist(), pd.read_csv(files[1])["Id"].tolist()
+    ([1, 2, 2], ['a', 'b', 'c'])
+    """
+    path = check_output(check_output(path, suffixes=TABLE_SUFFIXES))
+    cell, everyone = _cell(path), nx.Graph()
+
+    def edges() -> Iterator[Any]:
+        keys: list[str] = []
+        for number, graph in enumerate(graphs, 1):
+            flat = _flatten(graph, path)
+            flat = flat._replace(nodes={"inferred": flat.nodes["inferred"]})
+            everyone.add_nodes_from(
+                item for item in graph.nodes(data=True) if item[0] not in everyone
+            )
+            if not keys:
+                keys = list(flat.edges)
+                yield list(map(cell, ["imputation", *tables.edge_header(flat)]))
+            if set(keys) != set(flat.edges):
+                raise ValueError(f"Sample {number} has other edge attributes than the first.")
+            flat = flat._replace(edges={key: flat.edges[key] for key in keys})
+            yield from map((cell(number),).__add__, map(tuple, tables.edge_rows(flat, cell)))
+        if not keys:
+            raise ValueError("There are no samples to write.")
+
+    def nodes() -> Iterator[Any]:  # runs after the edges are written
+        flat = _flatten(everyone, path)
+        yield from tables.node_rows(flat.names, flat.nodes, cell)
+
+    return _save(path, edges(), nodes())
 
 
 def write_table(frame: pd.DataFrame | pd.Series, path: str | Path) -> None:
@@ -123,19 +224,43 @@ def write_table(frame: pd.DataFrame | pd.Series, path: str | Path) -> None:
     if isinstance(frame, pd.Series) or not counts:
         table = table.reset_index(allow_duplicates=True)
     rows = [table.columns, *table.itertuples(index=False, name=None)]
-    _save(([plain(value) for value in row] for row in rows), path)
+    cell = _cell(path)
+    _save(path, ([cell(plain(value)) for value in row] for row in rows))
 
 
-def _save(content: Iterable, path: Path) -> None:
-    """Write lines of markup, or rows of a table."""
-    kind = suffix(path)
+def _flatten(graph: nx.Graph, path: Path) -> Flat:
+    return flatten(graph, xml_text if suffix(path) in ("graphml", "gexf", "xlsx") else str)
+
+
+def _cell(path: Path) -> tables.Cell:
+    delimiter = DELIMITERS.get(suffix(path))
+    return tables.text_cell(delimiter) if delimiter else lambda value: value
+
+
+def _open(path: Path, mode: str, **text: str) -> Any:
+    if path.suffix.lower() == ".gz":
+        return gzip.open(path, mode, compresslevel=4, **text)  # 9 takes ten times as long
+    return path.open(mode, **text)
+
+
+def _save(path: Path, *contents: Iterable[Any]) -> list[Path]:
+    """Write lines of markup, or the rows of a table and perhaps of its node table."""
+    kind, files = suffix(path), graph_files(path)[: len(contents)]
     try:
-        with atomic_path(path) as scratch:
+        with ExitStack() as stack:  # no file is replaced until all are written
+            scratches = [stack.enter_context(atomic_path(file)) for file in files]
             if kind == "xlsx":
-                return save_workbook(content, scratch)
-            lines = content if kind in MARKUP else delimited_lines(content, kind)
-            opener = gzip.open if path.suffix.lower() == ".gz" else open
-            with opener(scratch, "wt", encoding="utf-8", errors="replace", newline="") as file:
-                file.writelines(lines)
+                tables.save_workbook(
+                    dict(zip(("table", "nodes"), contents, strict=False)), scratches[0]
+                )
+                return files
+            for scratch, content in zip(scratches, contents, strict=True):
+                lines = (
+                    content if kind in MARKUP else tables.delimited_lines(content, DELIMITERS[kind])
+                )
+                with _open(scratch, "wt", encoding="utf-8", errors="replace", newline="") as file:
+                    while block := "".join(islice(lines, 10_000)):
+                        file.write(block)
     except OSError as error:
         raise ValueError(f"Cannot write {path}: {error.strerror}. Choose another path.") from error
+    return files

@@ -1,48 +1,64 @@
 """Reduce a graph to what every format can hold: text names, and columns of one type each."""
 
 import json
-import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 
-Record = dict[str, Any]
+from cgin.networks.simplify import Record, listed_edges
+
+Text = Callable[[str], str]
+
+
+class Column(NamedTuple):
+    """One attribute of all nodes or edges. Its values are None or of one kind."""
+
+    kind: type  # bool, int, float or str
+    values: list[Any]
+
+    def spelt(self, spell: Callable[[Any], str], blank: str = "") -> Iterator[str]:
+        """Yield each value's text. Few values differ, so each is spelt only once."""
+        texts = {value: spell(value) for value in set(self.values) - {None}}
+        return map((texts | {None: blank}).__getitem__, self.values)
 
 
 class Flat(NamedTuple):
-    """A graph whose attributes are all bool, int, float or str, with each attribute's type."""
+    """A graph as columns. The ends of its edges are positions in `names`."""
 
-    nodes: dict[str, Record]
-    edges: list[tuple[str, str, Record]]
-    node_types: dict[str, type]
-    edge_types: dict[str, type]
+    names: list[str]
+    sources: list[int]
+    targets: list[int]
+    nodes: dict[str, Column]
+    edges: dict[str, Column]
+    directed: bool
+
+    def ends(self, texts: list[Any]) -> list[Iterator[Any]]:
+        """Given something for each node, yield that of each source, and of each target."""
+        return [map(texts.__getitem__, end) for end in (self.sources, self.targets)]
 
 
-def flatten(graph: nx.Graph, text: Callable[[str], str]) -> Flat:
+def flatten(graph: nx.Graph, text: Text) -> Flat:
     """Return the flat form of a graph. `text` makes a string fit for the format."""
     if not isinstance(graph, nx.Graph):
         raise ValueError(f"Expected a NetworkX graph, not {type(graph).__name__}.")
-    names = rename(graph, lambda node: text(str(node)) or "_")
-    marked = {node for node, mark in graph.nodes(data="inferred") if plain(mark) is True}
-    # In a sample, marks on anything but the missing nodes and their edges are the user's own.
-    added = {node for node in marked if re.fullmatch(r"_*missing-\d+", str(node))}
-    edges = list(graph.edges(data=True))
-    node_marks = [node in (added or marked) for node in graph]
-    edge_marks = [
-        u in added or v in added if added else plain(data.get("inferred")) is True
-        for u, v, data in edges
-    ]
-    nodes, node_types = _columns(list(graph.nodes.values()), node_marks, text)
-    records, edge_types = _columns([data for _, _, data in edges], edge_marks, text)
-    return Flat(
-        dict(zip(names.values(), nodes, strict=True)),
-        [(names[u], names[v], data) for (u, v, _), data in zip(edges, records, strict=True)],
-        node_types,
-        edge_types,
-    )
+    names = list(rename(graph, lambda node: text(str(node)) or "_").values())
+    place = dict(zip(graph, range(len(graph)), strict=True))
+    edges = list(listed_edges(graph))
+    sources, targets = ([place[edge[end]] for edge in edges] for end in (0, 1))
+    records = [edge[2] for edge in edges]
+    del edges
+    nodes = _columns([data for _, data in graph.nodes(data=True)], text)
+    return Flat(names, sources, targets, nodes, _columns(records, text), graph.is_directed())
+
+
+def lines(*parts: str | Iterable[str]) -> Iterator[str]:
+    """Yield lines made of fixed texts and of columns of text."""
+    columns = (repeat(part) if isinstance(part, str) else part for part in parts)
+    return map("".join, zip(*columns, strict=False))
 
 
 def rename(
@@ -51,7 +67,7 @@ def rename(
     """Spell each item. Underscores keep apart two that would be spelt alike, such as 1 and "1"."""
     names = {item: spell(item) for item in items}
     wanted, taken = set(names.values()), set()
-    for item, name in names.items():
+    for item, name in names.items() if reserved or len(wanted) < len(names) else ():
         while name in taken or name.lower() in reserved or (name != names[item] and name in wanted):
             name += "_"
         names[item] = name
@@ -68,46 +84,42 @@ def plain(value: Any) -> Any:
             return json.dumps(value, ensure_ascii=False, default=plain)
         except TypeError:  # keys that JSON does not have
             return str(value)
-    if value is None or value is pd.NA or (isinstance(value, float) and np.isnan(value)):
+    if value is None or value is pd.NA or (isinstance(value, float) and value != value):
         return None
     exact = type(value) in (bool, float) or (type(value) is int and abs(value) < 2**63)
     return value if exact else None if value is pd.NaT else str(value)
 
 
-def _columns(
-    given: list[dict[Any, Any]], marks: list[bool], text: Callable[[str], str]
-) -> tuple[list[Record], dict[str, type]]:
-    records = [_unnest(data) for data in given]
-    pairs = list(zip(records, marks, strict=True))
-    clash = any(record.get("inferred", mark) is not mark for record, mark in pairs)
-    for record, mark in pairs:
-        if mark or not clash:
-            record.pop("inferred", None)
-    found: dict[Any, set[type]] = {}
-    for record in records:
-        for key, value in record.items():
-            found.setdefault(key, set()).add(type(value))
+def _columns(records: list[Record], text: Text) -> dict[str, Column]:
+    found = _gather(records)
+    given = found.pop("inferred", None) or [None] * len(records)
+    if any(type(mark) is not bool for mark in given if mark is not None):  # the user's own
+        found["inferred"] = [None if mark is True else mark for mark in given]
     keys = rename(found, lambda key: text(str(key)).strip() or "_", reserved={"inferred"})
-    types = {
-        keys[key]: kinds.pop() if len(kinds) == 1 else float if kinds == {int, float} else str
-        for key, kinds in found.items()
-    }
-    for i, (record, mark) in enumerate(pairs):
-        records[i] = {"inferred": mark}
-        for key, value in record.items():
-            kind = types[keys[key]]
-            records[i][keys[key]] = text(str(value)) if kind is str else kind(value)
-    return records, {"inferred": bool} | types
+    columns = {"inferred": Column(bool, [mark is True for mark in given])}
+    for key, values in found.items():
+        kinds = set(map(type, values)) - {type(None)}
+        kind = next(iter(kinds)) if len(kinds) == 1 else float if kinds == {int, float} else str
+        if kind is str or len(kinds) > 1:
+            cast = (lambda value: text(str(value))) if kind is str else float
+            values = [None if value is None else cast(value) for value in values]
+        if kinds:
+            columns[keys[key]] = Column(kind, values)
+    return columns
 
 
-def _unnest(data: dict[Any, Any], prefix: str = "") -> dict[Any, Any]:
-    """Turn {"viz": {"size": 2}} into {"viz.size": 2}, and leave out missing values."""
-    record: dict[Any, Any] = {}
-    for key, value in data.items():
-        key = f"{prefix}{key}" if prefix else key
-        inner = _unnest(value, f"{key}.") if isinstance(value, dict) else None
-        if inner is not None and all(plain(data.get(k, v)) == v for k, v in inner.items()):
-            record |= inner
-        elif (value := plain(value)) is not None:
-            record[key] = value
-    return record
+def _gather(records: list[Record]) -> dict[Any, list[Any]]:
+    """Return each attribute's plain values. {"viz": {"size": 2}} becomes the column "viz.size"."""
+    keys = dict.fromkeys(chain.from_iterable(records))
+    found: dict[Any, list[Any]] = {}
+    for key in keys:
+        values = [data.get(key) for data in records]
+        kinds = set(map(type, values)) - {type(None)}
+        inner = _gather([value or {} for value in values]) if kinds == {dict} else {}
+        if inner and not any(f"{key}.{name}" in keys for name in inner):
+            found |= {f"{key}.{name}": column for name, column in inner.items()}
+        else:
+            found[key] = (
+                values if kinds <= {bool, str} else [v if v is None else plain(v) for v in values]
+            )
+    return found

@@ -1,117 +1,151 @@
 """Write GraphML, GEXF and GML.
 
-The XML is written line by line. NetworkX's writers hold a whole tree in memory, and its GEXF
-writer takes attributes called id, type, start or parents for part of the format.
+Each is written line by line. NetworkX's writers hold a whole tree in memory, its GEXF writer takes
+attributes called id, type or start for part of the format, and its GML is not one that Cytoscape
+or igraph can parse.
 """
 
+import logging
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
-from xml.sax.saxutils import escape, quoteattr
+from xml.sax.saxutils import escape
 
-import networkx as nx
+import numpy as np
 
-from cgin.networks.writing.flat import Flat, Record, rename
+from cgin.networks.writing.flat import Column, Flat, lines, rename
 
+logger = logging.getLogger(__name__)
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 XML_TYPES = {bool: "boolean", int: "long", float: "double", str: "string"}
+EDGE_TYPES = {True: "directed", False: "undirected"}
 NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-VIZ = {"color": ("r", "g", "b", "a"), "position": ("x", "y", "z")}
+ENTITIES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
+VIZ = {"size": ("",), "color": (".r", ".g", ".b", ".a"), "position": (".x", ".y", ".z")}
 
 
 def xml_text(text: str) -> str:
     """Replace the control characters that XML forbids with their pictures, such as ␛."""
+    if text.isprintable():
+        return text
     return NOT_XML.sub(lambda c: chr(0x2400 + ord(c[0])) if c[0] < " " else "\ufffd", text)
 
 
-def _literal(value: Any) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return str(value).replace("inf", "Infinity") if isinstance(value, float) else str(value)
+def _xml(value: Any) -> str:
+    if isinstance(value, str):
+        return value if value.isalnum() else escape(value, ENTITIES)
+    return str(value).lower().replace("inf", "Infinity")
+
+
+def _tagged(column: Column, before: str, after: str) -> Iterator[str]:
+    return column.spelt(lambda value: before + _xml(value) + after)
 
 
 def graphml_lines(flat: Flat) -> Iterator[str]:
     """Yield the lines of a GraphML file."""
-
-    def data(record: Record, ids: dict[str, str]) -> str:
-        texts = {key: escape(_literal(value), {"\r": "&#13;"}) for key, value in record.items()}
-        return "".join(f'<data key="{ids[key]}">{text}</data>' for key, text in texts.items())
-
     yield f'{DECLARATION}<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
-    ids = {}
-    for scope, types in (("node", flat.node_types), ("edge", flat.edge_types)):
-        ids[scope] = {key: f"{scope[0]}{i}" for i, key in enumerate(types)}
-        for key, kind in types.items():
-            named = f'attr.name={quoteattr(key)} attr.type="{XML_TYPES[kind]}"'
-            yield f'<key id="{ids[scope][key]}" for="{scope}" {named}/>\n'
-    yield '<graph edgedefault="undirected">\n'
-    quoted = {name: quoteattr(name) for name in flat.nodes}
-    for name, record in flat.nodes.items():
-        yield f"<node id={quoted[name]}>{data(record, ids['node'])}</node>\n"
-    for u, v, record in flat.edges:
-        yield f"<edge source={quoted[u]} target={quoted[v]}>{data(record, ids['edge'])}</edge>\n"
+    data: dict[str, list[Iterator[str]]] = {"node": [], "edge": []}
+    for scope, columns in (("node", flat.nodes), ("edge", flat.edges)):
+        for i, (key, column) in enumerate(columns.items()):
+            named = f'attr.name="{_xml(key)}" attr.type="{XML_TYPES[column.kind]}"'
+            yield f'<key id="{scope[0]}{i}" for="{scope}" {named}/>\n'
+            data[scope].append(_tagged(column, f'<data key="{scope[0]}{i}">', "</data>"))
+    yield f'<graph edgedefault="{EDGE_TYPES[flat.directed]}">\n'
+    u, v = flat.ends(names := list(map(_xml, flat.names)))
+    yield from lines('<node id="', names, '">', *data["node"], "</node>\n")
+    yield from lines('<edge source="', u, '" target="', v, '">', *data["edge"], "</edge>\n")
     yield "</graph>\n</graphml>\n"
 
 
 def gexf_lines(flat: Flat) -> Iterator[str]:
     """Yield the lines of a GEXF 1.2 file. Labels, weights, colours and places are Gephi's own."""
-
-    def content(record: Record, ids: dict[str, int]) -> str:
-        values = (
-            f'<attvalue for="{ids[key]}" value={quoteattr(_literal(value))}/>'
-            for key, value in record.items()
-            if key in ids
-        )
-        return f"<attvalues>{''.join(values)}</attvalues>{_viz(record)}"
-
     space = "http://www.gexf.net/1.2draft"
     yield f'{DECLARATION}<gexf xmlns="{space}" xmlns:viz="{space}/viz" version="1.2">\n'
-    yield '<graph defaultedgetype="undirected" mode="static">\n'
-    weighted = flat.edge_types.get("weight") in (int, float)
-    ids = {}
-    for scope, types in (("node", flat.node_types), ("edge", flat.edge_types)):
-        native = {"label", "weight"} if weighted and scope == "edge" else {"label"}
-        ids[scope] = {key: i for i, key in enumerate(types) if key not in native}
+    yield f'<graph defaultedgetype="{EDGE_TYPES[flat.directed]}" mode="static">\n'
+    weighted = "weight" in flat.edges and flat.edges["weight"].kind in (int, float)
+    native = {"node": ["label"], "edge": ["label", "weight"] if weighted else ["label"]}
+    content: dict[str, list[Any]] = {}
+    for scope, columns in (("node", flat.nodes), ("edge", flat.edges)):
         yield f'<attributes class="{scope}" mode="static">\n'
-        for key, i in ids[scope].items():
-            yield f'<attribute id="{i}" title={quoteattr(key)} type="{XML_TYPES[types[key]]}"/>\n'
+        values = []
+        for i, (key, column) in enumerate(columns.items()):
+            if key not in native[scope]:
+                yield f'<attribute id="{i}" title="{_xml(key)}" type="{XML_TYPES[column.kind]}"/>\n'
+                values.append(_tagged(column, f'<attvalue for="{i}" value="', '"/>'))
         yield "</attributes>\n"
+        content[scope] = ["><attvalues>", *values, "</attvalues>", *_viz(columns), f"</{scope}>\n"]
+    u, v = flat.ends(names := list(map(_xml, flat.names)))
+    labels: Iterable[str] = names
+    if "label" in flat.nodes:
+        labels = (a or b for a, b in zip(flat.nodes["label"].spelt(_xml), names, strict=True))
     yield "<nodes>\n"
-    quoted = {name: quoteattr(name) for name in flat.nodes}
-    for name, record in flat.nodes.items():
-        label = quoteattr(str(record.get("label", name)))
-        yield f"<node id={quoted[name]} label={label}>{content(record, ids['node'])}</node>\n"
+    yield from lines('<node id="', names, '" label="', labels, '"', *content["node"])
     yield "</nodes>\n<edges>\n"
-    for i, (u, v, record) in enumerate(flat.edges):
-        tag = f'edge id="{i}" source={quoted[u]} target={quoted[v]}'
-        for key in sorted(native & record.keys()):
-            tag += f" {key}={quoteattr(_literal(record[key]))}"
-        yield f"<{tag}>{content(record, ids['edge'])}</edge>\n"
+    own = [_tagged(flat.edges[k], f' {k}="', '"') for k in native["edge"] if k in flat.edges]
+    ids = map(str, range(len(flat.sources)))
+    yield from lines(
+        '<edge id="', ids, '" source="', u, '" target="', v, '"', *own, *content["edge"]
+    )
     yield "</edges>\n</graph>\n</gexf>\n"
 
 
-def _viz(record: Record) -> str:
-    numbers = {k: v for k, v in record.items() if k.startswith("viz.") and type(v) in (int, float)}
-    tags = [f'size value="{numbers["viz.size"]}"'] if "viz.size" in numbers else []
-    for tag, parts in VIZ.items() if numbers else ():
-        found = {p: numbers[f"viz.{tag}.{p}"] for p in parts if f"viz.{tag}.{p}" in numbers}
-        if found.keys() >= {"x", "y"} or all(type(found.get(p)) is int for p in "rgb"):
-            tags.append(" ".join([tag, *(f'{p}="{value}"' for p, value in found.items())]))
-    return "".join(f"<viz:{tag}/>" for tag in tags)
+def _viz(columns: dict[str, Column]) -> Iterator[Iterable[str]]:
+    for tag, parts in VIZ.items():
+        found = {p[1:] or "value": columns.get(f"viz.{tag}{p}") for p in parts}
+        numbers = {name: c for name, c in found.items() if c and c.kind in (int, float)}
+        if numbers.keys() >= {"x", "y"} or numbers.keys() >= set("rgb") or "value" in numbers:
+            texts = lines(*(_tagged(column, f' {name}="', '"') for name, column in numbers.items()))
+            yield [text and f"<viz:{tag}{text}/>" for text in texts]
 
 
 def gml_lines(flat: Flat) -> Iterator[str]:
     """Yield the lines of a GML file. Names are its labels, and true and false are 1 and 0."""
-    node_keys = rename(flat.node_types, _gml_key, reserved={"id", "label"})
-    edge_keys = rename(flat.edge_types, _gml_key, reserved={"source", "target", "key"})
-    graph = nx.Graph()
-    graph.add_nodes_from(
-        (name, _nest({k: v for k, v in record.items() if (k, v) != ("label", name)}, node_keys))
-        for name, record in flat.nodes.items()
-    )
-    graph.add_edges_from((u, v, _nest(record, edge_keys)) for u, v, record in flat.edges)
-    return (f"{line}\n" for line in nx.generate_gml(graph))
+    if not all(map(str.isascii, flat.names)):
+        logger.warning(
+            "GML holds only ASCII, so Gephi, Cytoscape and igraph will show é as &#233;. "
+            "Write .graphml to keep such names."
+        )
+    nodes = dict(flat.nodes)
+    if "label" in nodes and nodes["label"].values == flat.names:
+        del nodes["label"]
+    u, v = flat.ends(ids := list(map(str, range(len(flat.names)))))
+    yield f"graph [\n  directed {int(flat.directed)}\n"
+    labels, details = map(_gml, flat.names), _gml_details(nodes, {"id", "label"})
+    yield from lines("  node [\n    id ", ids, "\n    label ", labels, "\n", *details, "  ]\n")
+    details = _gml_details(flat.edges, {"source", "target", "key", "directed"})
+    yield from lines("  edge [\n    source ", u, "\n    target ", v, "\n", *details, "  ]\n")
+    yield "]\n"
+
+
+def _gml(value: Any) -> str:
+    if isinstance(value, str):
+        return (
+            '"'
+            + re.sub(
+                '[^ -~]|[&"]',
+                lambda c: {"&": "&amp;", '"': "&quot;"}.get(c[0], f"&#{ord(c[0])};"),
+                value,
+            )
+            + '"'
+        )
+    if isinstance(value, float):  # Cytoscape cannot parse an exponent
+        text = repr(value).replace("-inf", "-INF").replace("inf", "+INF")
+        return np.format_float_positional(value, trim="0") if "e" in text else text
+    return str(int(value))
+
+
+def _gml_details(columns: dict[str, Column], reserved: set[str]) -> list[Any]:
+    groups: dict[str, list[Any]] = {}
+    for key, name in rename(columns, _gml_key, reserved).items():
+        outer, _, inner = name.rpartition(".")
+        groups.setdefault(outer, []).append(
+            columns[key].spelt(lambda v, k=inner: f"    {k} {_gml(v)}\n")
+        )
+    parts = groups.pop("")
+    for outer, inside in groups.items():
+        parts.append([text and f"    {outer} [\n{text}    ]\n" for text in lines(*inside)])
+    return parts
 
 
 def _gml_key(key: str) -> str:
@@ -122,11 +156,3 @@ def _gml_key(key: str) -> str:
     bare = re.sub(r"\W", "_", bare)
     bare += "_" * (bare in ("graphics", "LabelGraphics"))
     return bare if bare[:1].isalpha() else f"x{bare}"
-
-
-def _nest(record: Record, keys: dict[str, str]) -> Record:
-    nested: Record = {}
-    for key, value in record.items():
-        outer, _, inner = keys[key].rpartition(".")
-        (nested.setdefault(outer, {}) if outer else nested)[inner] = value
-    return nested

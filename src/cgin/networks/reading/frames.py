@@ -1,0 +1,82 @@
+"""Read a pandas table by the rules for a file's."""
+
+import numpy as np
+import pandas as pd
+
+from cgin.networks.reading.cells import OWN_COLUMN, Options
+from cgin.networks.reading.columns import choose_ends, named_ends
+from cgin.networks.reading.grid import list_grid
+from cgin.networks.reading.pairs import check_one_network, list_pairs
+from cgin.networks.simplify import Listing
+
+RENAME = "Call the columns of the two ends 'source' and 'target'."
+
+
+def read_frame(table: pd.DataFrame | pd.Series) -> Listing:
+    """Return the edges of a table of pairs or a matrix. An index that holds names counts."""
+    if isinstance(table, pd.Series):  # as from groupby(["source", "target"]).size()
+        table = table.to_frame("weight" if table.name is None else table.name)
+    index = table.index
+    telling = index.nlevels > 1 or index.name is not None or index.inferred_type == "string"
+    if not table.empty and index.nlevels == 1 and (matrix := _as_matrix(table, telling)):
+        return matrix
+    named = not pd.api.types.is_integer_dtype(table.columns)
+    if telling and not (named and named_ends(list(map(str, table.columns)))):
+        table = table.reset_index(
+            names=[n or f"end {'ab'[i % 2]}" for i, n in enumerate(index.names)],
+            allow_duplicates=True,
+        )
+        named = True
+    if table.shape[1] < 2:
+        raise ValueError(f"An edge table needs two columns, not {table.shape[1]}. {RENAME}")
+    listing = Listing("table")
+    if table.empty:
+        return listing
+    columns = [c.astype(object).where(c.notna(), None).tolist() for _, c in table.items()]
+    header = list(map(str, table.columns)) if named else []
+    texts = [["" if value is None else str(value) for value in column] for column in columns]
+    a, b = choose_ends(header, texts, RENAME)
+    check_one_network(header, texts, (a, b))
+    needed = (a,) if OWN_COLUMN in header else (a, b)
+    if gaps := [texts[end].index("") for end in needed if "" in texts[end]]:
+        raise ValueError(
+            f"Row {index[min(gaps)]} of the edge table lacks an end. Fill it in or drop it; "
+            "pandas.read_csv reads a name such as NA as missing, and cgin.read_graph does not."
+        )
+    if set(columns[a]).isdisjoint(columns[b]) and not set(texts[a]).isdisjoint(texts[b]):
+        raise ValueError(
+            "The edge table holds the same nodes as numbers in one column and as text in the "
+            "other. Give both one type, as with table.astype(str)."
+        )
+    values = {key: columns[i] for i, key in enumerate(table.columns) if i not in (a, b)}
+    list_pairs(listing, columns[a], columns[b], values, Options())
+    return listing
+
+
+def _as_matrix(table: pd.DataFrame, telling: bool) -> Listing | None:
+    if not all(map(pd.api.types.is_numeric_dtype, table.dtypes)):
+        return None
+    side = table.index.tolist()
+    # read_csv makes numbers of the names at the side, and text of those on top.
+    spelt = {str(name): name for name in side}
+    top = [spelt.get(str(name), name) for name in table.columns.tolist()]
+    grid = table.to_numpy(dtype=float, na_value=np.nan, copy=True)
+    shared = set(side) & set(top)
+    if not telling:  # with pandas' own numbering, a few edges can make a square too
+        small = side == list(range(len(side))) and len(side) <= 4 and (grid.diagonal() > 0).any()
+        matrix = set(side) == set(top) and table.index.is_unique and not small
+        return list_grid(Listing(), side, top, grid, False) if matrix else None
+    words = table.index.inferred_type == "string"
+    crossed = table.columns.name is not None  # by crosstab, pivot or unstack
+    same = set(side) == set(top) or (len(shared) > 1 and words)
+    if not same and not crossed:
+        pairs = named_ends([str(name) for name in (table.index.name, *top)])
+        if (
+            pairs
+            or len(top) < 2
+            or not table.index.is_unique
+            or not (words or (grid > 0).mean() < 0.8)
+        ):
+            return None
+    ends = named_ends([str(table.index.name), str(table.columns.name)])
+    return list_grid(Listing(), side, top, grid, not (same or (ends and shared)))
