@@ -11,12 +11,14 @@ function fitTable(table) {
     headings.forEach((heading, column) => {
       const cells = rows.map((row) => row.cells[column]);
       const longest = Math.max(...cells.map((cell) => cell.textContent.trim().length));
-      const width = longest > 28 || cells[0].querySelector(".bars") ? "whole" : longest > 13 ? "wide" : "";
+      // A column keeps one width in every row, so that its values still line up.
+      const title = heading.textContent.trim().length;
+      const width = cells[0].querySelector(".bars") ? 99 : Math.max(0.88 * longest + 0.5, Math.min(0.8 * title, 11), 5);
       for (const cell of cells) {
         const label = Object.assign(document.createElement("div"), { className: "in-row" });
         label.append(...heading.cloneNode(true).childNodes);
         cell.prepend(label);
-        cell.dataset.width = width;
+        cell.style.flexBasis = `${width}ch`;
       }
     });
   }

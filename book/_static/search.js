@@ -33,7 +33,7 @@ function showResults(entries) {
     };
     const item = ({ url, page, title, text, marks }) => {
       const pattern = new RegExp(`(?<![\\p{L}\\p{N}])(${marks.join("|")})(?![\\p{L}\\p{N}])`, "iu");
-      const start = text.lastIndexOf(" ", text.search(pattern) - 70) + 1;
+      const start = pattern.test(title) ? 0 : text.lastIndexOf(" ", text.search(pattern) - 70) + 1;
       const end = text.indexOf(" ", start + 220);
       const excerpt = (start ? "… " : "") + (end < 0 ? text.slice(start) : text.slice(start, end) + " …");
       const pieces = excerpt.split(pattern).map((piece, i) =>

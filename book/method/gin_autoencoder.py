@@ -33,7 +33,6 @@ import numpy as np
 import pandas as pd
 import torch
 from matplotlib.patches import Rectangle
-from torch_geometric.nn import GINConv
 
 import cgin
 from cgin.methods import method_settings
@@ -44,6 +43,7 @@ from cgin.methods.gin.training import train
 from cgin.plots import theme
 from cgin.plots.networks import draw, draw_completed, layout
 from cgin.plots.page import folded, say, scrubber, show, source, table
+from cgin.publishing.exercises import close
 
 theme.use()
 
@@ -55,7 +55,8 @@ theme.use()
 # is a list of numbers (a vector) for each node, called its **embedding** [@kipf2016]. **Training**
 # is a loop: rebuild, compare with the input, and adjust the encoder. C-GIN adds a second loop. It
 # **draws** edges for the missing nodes at random, favouring pairs that score well, and feeds those
-# guesses back in. A factor γ (gamma) keeps their number down.
+# guesses back in. It first multiplies every score by a small factor, γ (gamma), so that it does not
+# draw too many edges.
 
 # %% tags=["hide-input"]
 fig, ax = theme.figure(height=3.3)
@@ -148,11 +149,13 @@ show(
 
 # %% [markdown]
 # Write $h_v$ for the vector of node $v$. The **inner product** $\langle h_u, h_v \rangle$ multiplies
-# two vectors place by place and adds up. Here it counts the nodes that both have heard from, where
-# each also hears itself: 3 for A and B, but only 1 for A and D.
+# two vectors place by place and adds up. Say that a node has *heard from* itself and its neighbours.
+# The inner product then counts the nodes that both have heard from. For A and B that is 3 (A, B and
+# C), but for A and D it is only 1 (C).
 #
 # Now read E's row. Alone, E has nothing in common with anyone. Joined to D, it has something in
-# common with C as well, so its next guess may close the triangle C–D–E. That is the idea of C-GIN:
+# common with C as well, since both have heard from D. So the next guess may join E to C, and close
+# the triangle C–D–E. That is the idea of C-GIN:
 # **a guess gives a missing node a neighbourhood, and the neighbourhood shapes the next guess.**
 #
 # ## The encoder
@@ -161,20 +164,24 @@ show(
 # It gives C-GIN its name. Round $k$, called a **layer**, computes
 #
 # $$
-# h_v^{(k)} = f_k\Big( (1 + \varepsilon_k)\, h_v^{(k-1)} + \sum_{u \text{ joined to } v} h_u^{(k-1)} \Big).
+# \begin{aligned}
+# s_v &= \sum_{u \text{ joined to } v} h_u^{(k-1)}, \\
+# h_v^{(k)} &= f_k\big( (1 + \varepsilon_k)\, h_v^{(k-1)} + s_v \big).
+# \end{aligned}
 # $$
 #
+# Here $s_v$ is the sum of what the neighbours of $v$ held after the layer before.
 # The number $\varepsilon_k$ sets how much a node listens to itself. The function $f_k$ multiplies
-# by a matrix of **weights**: numbers that start at random, and that training adjusts. Our default
-# stops there. The paper's text has a **multilayer perceptron** (MLP), which goes on to set negative
-# values to zero and multiply by a second matrix. All nodes share these weights, so what is learned
+# by a matrix of **weights**: numbers that start at random, and that training adjusts. In our default
+# that is all $f_k$ does. In the paper's text it is a **multilayer perceptron** (MLP), which goes on to
+# set negative values to zero and multiply by a second matrix. All nodes share these weights, so what is learned
 # on observed nodes applies to missing ones. After $k$ layers a node has heard from all within $k$
 # steps, which is what *local* means here.
 #
 # A one-hot vector is as long as the network is large, so the encoder first swaps it for a short
-# starting vector: the node's own row in a `table` of weights. It then runs the layers, and mixes
-# what it had at each depth into one embedding. Stack the embeddings as rows and you have $H$. In the
-# source, `__init__` only creates the weights; the four lines of `forward` do the work.
+# starting vector: the node's own row in a `table` of weights. It then runs the layers, and combines
+# the node's vectors from all of them into one embedding. Stack the embeddings as rows and you have $H$. In the
+# source, `__init__` only creates the weights; `forward` does the work.
 
 # %% tags=["remove-input"]
 source(Encoder)
@@ -188,18 +195,23 @@ with folded("One layer, and the four rivals to GIN that the paper tries"):
 # between 0 and 1 with the **sigmoid** function:
 #
 # $$
-# P_{uv} = \sigma\big(\langle h_u, h_v \rangle\big), \qquad \sigma(x) = \frac{1}{1 + e^{-x}}.
+# \begin{aligned}
+# P_{uv} &= \sigma\big(\langle h_u, h_v \rangle\big), \\
+# \sigma(x) &= 1 / (1 + e^{-x}).
+# \end{aligned}
 # $$
 #
 # The **loss** is one number that says how wrong these scores are. We know the answer only for the
 # $N_o$ observed nodes, so it averages over their pairs:
 #
 # $$
-# \mathcal{L} = -\frac{1}{N_o^2} \sum_{u, v \text{ observed}}
-# \Big[ A_{uv} \log P_{uv} + (1 - A_{uv}) \log (1 - P_{uv}) \Big].
+# \begin{aligned}
+# \mathcal{L} &= \frac{1}{N_o^2} \sum_{u, v \text{ observed}} c_{uv}, \\
+# c_{uv} &= \begin{cases} -\log P_{uv} & \text{for an edge}, \\ -\log (1 - P_{uv}) & \text{otherwise}. \end{cases}
+# \end{aligned}
 # $$
 #
-# This is the **cross-entropy**. A true edge costs $-\log 0.9 \approx 0.1$ if it scores 0.9, and
+# The cost $c_{uv}$ of a pair is called its **cross-entropy**. A true edge costs $-\log 0.9 \approx 0.1$ if it scores 0.9, and
 # $-\log 0.1 \approx 2.3$ if it scores 0.1. For a non-edge it is the other way round. The code
 # calls an inner product, before the sigmoid, a *logit*.
 
@@ -219,8 +231,8 @@ source(sampled_loss)
 #
 # Here are both loops of the diagram. `loss.backward()` works out which way each weight should move
 # to lower the loss, and `adam.step()` moves it a little. The first `if` is the lower loop: it
-# throws away the old guesses and draws new ones. Its factor γ has
-# [the next chapter](gamma_rescaling) to itself.
+# throws away the old guesses and draws new ones. [The next chapter](gamma_rescaling) explains
+# its factor γ.
 
 # %%
 source(train)
@@ -252,8 +264,9 @@ show(
 )
 
 # %% [markdown]
-# An embedding has too many numbers to plot. So we keep only its direction, and look along the two
-# axes on which the observed nodes differ most. Colours mark the four largest **communities**, or
+# An embedding has too many numbers to plot. So we scale each one to length 1, and flatten them onto
+# the plane in which the observed nodes are most spread out (their first two *principal components*).
+# Colours mark the four largest **communities**, or
 # tightly knit groups, of the observed network. The encoder is never told about them.
 
 # %% tags=["hide-input"]
@@ -282,14 +295,14 @@ show(
     fig,
     caption=f"""Members of a community tend to lie together. Missing nodes (pink squares) have no edges
     until the end of epoch {first_draw}; after that, their guessed neighbours decide where they lie.
-    Each panel has axes of its own.""",
+    The plane is chosen afresh for each panel, so compare distances, and not positions.""",
     alt="Three scatter plots of the embeddings: untrained, just before the first draw, and trained.",
 )
 say(f"""
     The cosine of the angle between two embeddings is 1 if they point the same way, and 0 if they
-    are unrelated. Untrained, it averages ${cosines[0][0]:.2f}$ for observed nodes that are joined and
+    are unrelated. Before training, it averages ${cosines[0][0]:.2f}$ for observed nodes that are joined and
     ${cosines[0][1]:.2f}$ for those that are not: message passing alone makes neighbours alike, as it
-    did by hand. Trained, the two figures are ${cosines[last][0]:.2f}$ and
+    did by hand. After training, the two averages are ${cosines[last][0]:.2f}$ and
     ${cosines[last][1]:.2f}$.
 """)
 
@@ -310,8 +323,8 @@ def frame(stage):
     for name, row in zip(stage.missing_nodes, liking, strict=True):
         likeliest.add_edges_from((name, nodes[i]) for i in np.argsort(row)[-3:])
     fig, (left, right) = theme.figure(1, 2, height=3.2, sharex=True, sharey=True)
-    draw_completed(left, likeliest, places, "Each missing node's best three")
-    draw(right, split.observed, places, title="All the scores of one")
+    draw_completed(left, likeliest, places, "Likeliest neighbours")
+    draw(right, split.observed, places, title="One missing node's scores")
     dots = right.scatter(*points.T, 300 / No**0.5, liking[0], cmap="RdPu", vmin=0, vmax=1, zorder=3)
     dots.set(edgecolor=theme.CONTROL, linewidth=0.4)
     fig.colorbar(dots, label="Score", shrink=0.7)
@@ -323,15 +336,15 @@ scrubber(
     map(frame, stages.values()),
     [f"Epoch {epoch}" for epoch in stages],
     caption="""Missing nodes come to favour whole neighbourhoods, but they do not settle: each
-    new draw can move them on. Left: every missing node, placed among its favourites. Right: how the
-    first of them scores each observed node.""",
+    new draw can move them on. Left: every missing node, joined to the three observed nodes that it
+    scores highest. Right: the score that the first missing node gives each observed node.""",
     alt="A completed network, beside the observed nodes shaded by their score with one missing node.",
 )
 
 # %% [markdown]
 # Nothing tells a missing node *which* true node it is, and another seed sends it somewhere else.
-# The hope is that the missing nodes, taken together, cover the right kinds of place.
-# [Scoring that hope](sgm_evaluation) takes some care.
+# The most we can hope is that for each true missing node, *some* predicted node has about the right
+# neighbours. [A later chapter](sgm_evaluation) measures how far that is so.
 #
 # ## Three presets
 #
@@ -375,25 +388,42 @@ with folded("The defaults, in the source"):
 #
 # ## Exercises
 
-# %% [markdown] tags=["exercise"]
-# In the five-node example, suppose that the guess joins E to C, and not to D. After one round,
-# what is E's inner product with each of A, B, C and D? Work it out on paper.
+# %% tags=["remove-input"]
+e_joins = ["C", "A", "AD", "B", "BC", "CD", "AB", "BD", "AC"][seed % 9]
+
+# %% tags=["exercise"]
+say(f"""
+    In the five-node example, suppose that the guess joins E to {" and ".join(e_joins)}, and to
+    nothing else. After one round, what is E's inner product with each of A, B, C and D? Work it
+    out on paper.
+""")
 
 # %% tags=["answer"]
 products = [None, None, None, None]
 
 # %% [markdown] tags=["solution"]
-# E has heard from C and from itself. A, B and D have each heard from C, and C has heard from both.
-# One edge to a well-connected node brings E close to all of that node's neighbours.
+# List whom each node has heard from: itself and its neighbours. Then count the names that E's list
+# shares with each other list.
 
 # %% tags=["solution"]
-products = [1, 1, 2, 1]
+other_guess = nx.Graph(["AB", "AC", "BC", "CD", *(node + "E" for node in e_joins)])
+heard = {node: {node, *other_guess[node]} for node in other_guess}
+products = [len(heard["E"] & heard[node]) for node in "ABCD"]
+
+# %% tags=["solution"]
+say(f"""
+    E has heard from {", ".join(sorted(heard["E"]))}. Its inner products with A, B, C and D are
+    **{", ".join(map(str, products))}**.
+""")
+
 
 # %% tags=["check"]
-vectors = one_round(nx.Graph(["AB", "AC", "BC", "CD", "CE"]))
-assert list(products) == list(vectors[:4] @ vectors[4]), (
-    "Count the nodes that both have heard from."
-)
+def verify(answer, solution):
+    vectors = one_round(solution.other_guess)
+    assert close(solution.products, vectors[:4] @ vectors[4])
+    hint = "Count the nodes that both have heard from. Each has heard from itself."
+    assert close(answer.products, solution.products), hint
+
 
 # %% [markdown] tags=["exercise"]
 # Write a GIN layer in NumPy. It takes the adjacency matrix `A` and a matrix `H` with a row for each
@@ -403,7 +433,7 @@ assert list(products) == list(vectors[:4] @ vectors[4]), (
 
 # %% tags=["answer"]
 def gin_layer(A, H, W, epsilon):
-    return H
+    return None
 
 
 # %% [markdown] tags=["solution"]
@@ -416,21 +446,27 @@ def gin_layer(A, H, W, epsilon):
 
 
 # %% tags=["check"]
-rng = np.random.default_rng(seed)
-joined, states, W = nx.to_numpy_array(guessed), rng.normal(size=(5, 3)), rng.normal(size=(3, 3))
-layer = GINConv(lambda total: total @ torch.tensor(W), eps=0.5)
-expected = layer(torch.tensor(states), torch.tensor(np.array(joined.nonzero()))).numpy()
-assert np.allclose(gin_layer(joined, states, W, 0.5), expected), "Add up first, then multiply by W."
+def verify(answer, solution):
+    from torch_geometric.nn import GINConv
+
+    rng = np.random.default_rng(seed)
+    A, H, W = nx.to_numpy_array(guessed), rng.normal(size=(5, 3)), rng.normal(size=(3, 3))
+    for epsilon in [0.0, 0.5]:
+        layer = GINConv(lambda total: total @ torch.tensor(W), eps=epsilon)
+        expected = layer(torch.tensor(H), torch.tensor(np.array(A.nonzero()))).numpy()
+        hint = "Add up first, counting the node itself 1 + epsilon times. Then multiply by W."
+        assert close(answer.gin_layer(A, H, W, epsilon), expected), hint
+
 
 # %% [markdown] tags=["exercise"]
-# What is the lower loop for? Use `cgin.complete` with `method="cgin"` to add 15 missing nodes to
+# What is the lower loop for? Use `cgin.complete` with `method="cgin"` and `seed=seed` to add 15 missing nodes to
 # `cgin.load_network("les-miserables")` twice: once as it is, and once with `interval=None`, which
 # never draws. Each time, take the observed rows of `probabilities()`, which come first, and find the
 # mean correlation between two different columns (`np.corrcoef` will help). A value of 1 would mean
 # that all missing nodes want the same neighbours. Predict the result first.
 
 # %% tags=["answer"]
-likeness = {"draws": np.nan, "never draws": np.nan}
+likeness = {"draws": None, "never draws": None}
 
 # %% tags=["solution"]
 novel = cgin.load_network("les-miserables")
@@ -439,12 +475,17 @@ for name, settings in {"draws": {}, "never draws": {"interval": None}}.items():
     P = cgin.complete(novel, 15, method="cgin", seed=seed, **settings).probabilities()
     likeness[name] = np.corrcoef(P[: len(novel)].T)[np.triu_indices(15, k=1)].mean()
 
+# %% tags=["solution"]
 say(f"""
-    The mean correlation is {likeness["draws"]:.2f} with draws and {likeness["never draws"]:.2f}
-    without. A missing node with no edges sends no message to an observed node, so the loss never
-    touches its own starting vector. Weight decay, a steady pull of all weights towards zero, then
-    wipes that vector out. Only the draws tell the missing nodes apart.
+    The mean correlation is **{likeness["draws"]:.2f}** with draws and **{likeness["never draws"]:.2f}**
+    without. A missing node with no edges sends no message to an observed node, so its starting
+    vector has no effect on the loss, and training has no reason to keep it. Weight decay, a steady
+    pull of all weights towards zero, then wipes that vector out, and all missing nodes end up alike.
+    Only the draws tell the missing nodes apart.
 """)
 
+
 # %% tags=["check"]
-assert likeness["never draws"] > 0.9 > likeness["draws"], "Correlate the columns, not the rows."
+def verify(answer, solution):
+    hint = "Pass seed=seed, and correlate the columns. Leave out each column's 1 with itself."
+    assert close(answer.likeness, solution.likeness, 0.01), hint

@@ -79,7 +79,7 @@ show(
 #
 # Take four observed nodes, A to D, and two missing ones, E and F. The **adjacency matrix** has a
 # row and a column for each node, with 1 where two nodes share an edge and 0 elsewhere. List the
-# observed nodes first, and all that is unknown gathers along two sides.
+# observed nodes first, and all the unknown entries gather along the matrix's right and bottom edges.
 
 # %%
 toy = nx.Graph(["AB", "AC", "BC", "CD", "CE", "DE", "DF", "EF"])
@@ -131,28 +131,34 @@ show(
 # A = \begin{pmatrix} A_{oo} & A_{om} \\ A_{om}^\top & A_{mm} \end{pmatrix}.
 # $$
 #
-# We see $A_{oo}$, and the other three make the L. If a share $f = N_m / N$ of the nodes is missing,
-# the L covers
+# The letters $o$ and $m$ say whether a block's rows and columns are observed or missing nodes, and
+# $\top$ swaps a block's rows with its columns. We see $A_{oo}$, and the other three blocks make the
+# L. If a share $f = N_m / N$ of the nodes is missing, the L covers
 #
 # $$
 # \frac{N^2 - N_o^2}{N^2} = 1 - (1 - f)^2
 # $$
 #
 # of the matrix. For small $f$ that is nearly $2f$, because an edge is lost if *either* end is.
+# So hiding 10% of the nodes hides 19% of the matrix.
 #
-# `hide_nodes` makes such a problem. By default every node is as likely to go.
+# `hide_nodes` makes such a problem from a network that we know in full. It works out how many nodes
+# to hide, and lets a **mechanism** choose them. Under the default mechanism, `"uniform"`, every node
+# is as likely to go.
 
 # %%
 source(cgin.hide_nodes)
 
 # %% [markdown]
-# The `Split` that it returns holds the truth, so only the scorer may see it. A method gets
+# The `Split` that it returns holds the truth, so only the code that scores a method may see
+# it. A method gets
 # `split.observed` and `split.n_missing`.
 #
 # ## A first completion
 #
 # One call trains C-GIN, which [the next chapter](gin_autoencoder) takes apart. Its answer is the
-# last $N_m$ columns of the matrix, which by symmetry is the whole L, filled with probabilities.
+# last $N_m$ columns of the matrix, filled with probabilities. Since the matrix is symmetric, those
+# columns give the whole L.
 
 # %%
 result = cgin.complete(split.observed, split.n_missing, method="cgin", seed=seed)
@@ -169,17 +175,18 @@ for ax, block, title in zip(axes, [truth, predicted], ["The truth", "C-GIN"], st
 axes[-1].set_xlabel("Node: observed left of the pink line, missing right of it")
 show(
     fig,
-    caption=f"""The unknown part, turned on its side; the two colour scales differ. C-GIN expects
-    {result.expected_missing_edges:,.0f} edges here, and there are {lost_edges:,}. Its rows come
-    in an order of their own, so they cannot yet be compared with the true rows.""",
+    caption=f"""The last columns of the matrix, turned on their side so that each missing node
+    is a row. Note that the two colour scales differ. C-GIN expects
+    {result.expected_missing_edges:,.0f} edges here, and there are {lost_edges:,}. It does not know
+    which missing node is which, so its rows cannot yet be compared with the true rows.""",
     alt="Two strips with a row per missing node: the true edges, and C-GIN's probabilities.",
 )
 
 # %% [markdown]
 # ## Why this is harder than link prediction
 #
-# In **link prediction** every node is known and some edges are not. It is the easier problem, for
-# three reasons.
+# In **link prediction** every node is known and some edges are not. Network completion
+# is harder, for three reasons.
 #
 # **A missing node has no known neighbours.** A node's neighbours are the nodes joined to it, and a
 # good clue to a hidden edge is that its ends have many in common. Multiplying the adjacency matrix
@@ -206,19 +213,20 @@ links_auc, nodes_auc = common_neighbour_auc(A, scattered), common_neighbour_auc(
 
 # %%
 say(f"""
-    With {in_the_l.sum():,} unknown pairs scattered at random, the count scores
-    **{links_auc:.2f}**. With as many in the L it scores **{nodes_auc:.2f}**, as it must on any
+    With {in_the_l.sum():,} unknown pairs scattered at random, counting common neighbours gets an AUC
+    of **{links_auc:.2f}**. With as many unknown pairs in the L it gets **{nodes_auc:.2f}**, as it must on any
     network: no pair there shares a known neighbour, so all of them tie.
 
-    **Missing nodes have no names.** Swap E and F above, and you have an equally good answer. With
-    {split.n_missing} missing nodes there are ${split.n_missing}!$ such orders, about
+    **Missing nodes have no names.** In the six-node example, a method that gives E's edges to F and
+    F's edges to E has found the same network. With
+    {split.n_missing} missing nodes there are ${split.n_missing}!$ ways to hand out the names, about
     $10^{{{math.lgamma(split.n_missing + 1) / math.log(10):.0f}}}$. A scorer must first decide which
     predicted node is which true one, and [that choice can flatter a method](sgm_evaluation).
 """)
 
 # %% [markdown]
 # **What we see is distorted.** Observed nodes have lost neighbours too, so the network that a
-# method learns from is not a small copy of the one that it should produce. The table shows
+# method learns from is not just a smaller version of the whole. The table shows
 # this for a node's **degree**, its number of neighbours, and its **clustering**, the share of pairs
 # of those neighbours that are joined.
 

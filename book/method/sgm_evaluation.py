@@ -26,7 +26,6 @@ network = "les-miserables"
 fraction = 0.2  # the share of nodes to hide
 
 # %% tags=["hide-input"]
-import math
 from inspect import signature
 from itertools import cycle, permutations
 
@@ -35,7 +34,6 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.patches import Rectangle
-from sklearn.metrics import roc_auc_score
 
 import cgin
 from cgin.evaluation.matching import match_converged, match_one_step, reorder
@@ -46,6 +44,7 @@ from cgin.plots import theme
 from cgin.plots.evidence import show_claim, stored
 from cgin.plots.networks import beside_truth
 from cgin.plots.page import folded, say, show, source, table
+from cgin.publishing.exercises import close
 
 theme.use()
 
@@ -70,8 +69,8 @@ show(
 )
 
 # %% [markdown]
-# A draw is [noisy](gamma_rescaling), and scatters edges further afield than the model's best
-# guesses would. So we will score the probabilities behind it.
+# One draw is [a matter of luck](gamma_rescaling): it includes many edges that the model itself thinks
+# unlikely. So we will score the probabilities behind the draw, and not its edges.
 #
 # ## Two missing nodes, by hand
 #
@@ -117,7 +116,8 @@ show(
 # | 1 is E, and 2 is F | 0.2 | 0.7 | 0.4 | 0.5 | 1.8 |
 # | 2 is E, and 1 is F | 0.8 | 0.4 | 0.7 | 0.5 | **2.4** |
 #
-# The second order wins. Notice that we used the truth to choose it. We shall come back to that.
+# The second order wins. Notice that we used the truth to choose it. That gives the
+# method some help, which we shall measure below.
 #
 # ## Seeded graph matching
 #
@@ -125,21 +125,27 @@ show(
 # stands for hidden node $k$. We want the order $\pi$ with the largest total:
 #
 # $$
-# \sum_{u \text{ observed}} \sum_{k} T_{uk} P_{u \pi(k)} \; + \; \sum_{k < l} T_{kl} P_{\pi(k) \pi(l)}.
+# \begin{aligned}
+# & \sum_{u \text{ observed}} \sum_{k} T_{uk} P_{u \pi(k)} \\
+# & \quad + \sum_{k < l} T_{kl} P_{\pi(k) \pi(l)}.
+# \end{aligned}
 # $$
 #
+# The first line adds up the probability on true edges between an observed and a hidden node, and the
+# second that on true edges between two hidden nodes.
 # The observed nodes are already paired with themselves. They are the **seeds** of the matching,
 # which have nothing to do with random seeds.
 #
-# The first sum is easy. Each pairing of a hidden node with a predicted one has a worth of its own:
+# The first line is easy. Each pairing of a hidden node with a predicted one has a worth of its own:
 # above, pairing E with 2 is worth $0.8 + 0.4$, whatever becomes of F. Picking the best set of
 # pairings, with each node used once, is a **linear assignment**, which SciPy solves exactly. The
-# second sum is hard, since what an edge such as EF earns depends on two pairings at once.
+# second line is hard, since what an edge such as EF earns depends on two pairings at once.
 #
-# SGM [@fishkind2019] gets round this by letting nodes be *partly* paired. It starts at the
-# **barycentre**, where every hidden node is an equal blend of all predicted ones. To value one
-# pairing, it supposes that all other nodes stay at that blend. Each pairing then has a worth of its
-# own again, so SGM solves a linear assignment, and moves the blend towards the answer. That is a
+# SGM [@fishkind2019] gets round this by letting nodes be *partly* paired. It starts with every hidden
+# node paired equally with all predicted ones: in our example, E is half node 1 and half node 2, and so
+# is F. This even blend is called the **barycentre**. To find what pairing E with 2 is worth, SGM
+# supposes that F stays at its blend. The worth of each pairing then no longer depends on the others,
+# so SGM can solve a linear assignment, and move the blend towards the answer. That is one
 # **Frank–Wolfe step**, and here is the first. In the code, `ou` marks the observed–unobserved block
 # and `uu` the unobserved–unobserved one.
 
@@ -205,7 +211,7 @@ show(
 # far were edges, and it averages the answers:
 #
 # $$
-# \text{AP} = \frac{1}{4} \left( \frac{1}{1} + \frac{2}{2} + \frac{3}{4} + \frac{4}{5} \right) \approx 0.89.
+# \frac{1}{4} \left( \frac{1}{1} + \frac{2}{2} + \frac{3}{4} + \frac{4}{5} \right) \approx 0.89.
 # $$
 
 # %%
@@ -214,7 +220,7 @@ print(f"AUC {auc(edges, gaps):.2f}, AP {average_precision(edges, gaps):.2f}")
 
 # %% [markdown]
 # `cgin.evaluate` does the matching and the scoring. Like the paper, it scores the whole inverted L
-# and each of its two regions. And like the paper's text, it sets the edges against an equal number
+# and each of its two regions: pairs with one hidden node, and pairs with two. And like the paper's text, it sets the edges against an equal number
 # of non-edges, picked at random. That is a **balanced** score. It also gives AP over all pairs,
 # as the authors' code does.
 
@@ -232,9 +238,10 @@ table(by_region, caption=f"C-GIN on {theme.label(network)}, after one-step match
 say(f"""
     The same ranking has an AP of {by_region.loc["all", "AP, balanced"]:.2f} on balanced pairs and
     {by_region.loc["all", "ap_all_pairs"]:.2f} on all of them. AP depends on how common edges are:
-    half of the balanced pairs, but {T[unknown].mean():.1%} of all. If you mean to go down the list
-    and check each pair, the second figure is what you will meet. AUC does not depend on that share,
-    so balancing only adds noise to it.
+    they are half of the balanced pairs, but {T[unknown].mean():.1%} of all pairs. If you mean to go
+    down the list and check each pair in real life, you cannot leave non-edges out, so AP over all
+    pairs is the one that describes your success. AUC does not depend on how common edges are. Picking
+    some non-edges at random only makes it vary a little from run to run.
 
     The unobserved–unobserved score rests on {T[No:].sum() / 2:,.0f} true edges, against
     {T[:No].sum():,.0f} in the other region. Expect it to jump about from seed to seed.
@@ -243,16 +250,16 @@ say(f"""
 # %% [markdown]
 # ## How much is the matching's own work?
 #
-# Matching looks at the truth, then picks the most flattering of a vast number of orders. It has
-# to, and the paper gives the same help to all but one of its [baselines](baselines), the methods
+# Matching looks at the truth, then picks the most flattering of a vast number of orders. There is
+# no other way to score nameless nodes, and the paper gives the same help to all but one of its [baselines](baselines), the methods
 # that it compares with C-GIN. But even a random prediction has *some* order that fits well, so a
 # coin's 0.5 is no longer the score to beat.
 #
 # To find that score, shuffle the observed rows of the prediction, so that each observed node gets
 # another's probabilities. The numbers are all still there, but any knowledge of *who* is gone. Then
 # match and score as before. We call that the **control**, and the score minus its control the
-# **lift**. This little scorer uses all pairs, and not a random choice of them, so its AUC differs a
-# little from the table's.
+# **lift**. The function below uses all pairs, and not a random choice of them, so its AUC differs a
+# little from that in the table above.
 
 
 # %%
@@ -305,14 +312,14 @@ table(
     digits={"auc": 2, "control": 2, "lift": "+z.2f"},
 )
 say(f"""
-    Unmatched, the order is arbitrary and C-GIN scores {aucs.auc["cgin", "none"]:.2f}. So we need
-    matching. Yet one step of it takes pure noise from {aucs.auc["random-de", "none"]:.2f} to
+    Without matching, the order is arbitrary and C-GIN's AUC is {aucs.auc["cgin", "none"]:.2f}. So we need
+    matching. Yet one step of it takes Random-De, which is pure noise, from {aucs.auc["random-de", "none"]:.2f} to
     {aucs.auc["random-de", "one-step"]:.2f}, and converged matching to
-    {aucs.auc["random-de", "converged"]:.2f}. More steps seek a larger total, which need not be a
-    larger AUC. Compare two scores only if they were matched in the same way.
+    {aucs.auc["random-de", "converged"]:.2f}. Further steps need not raise the AUC, since what
+    they raise is the total probability on true edges. Compare two scores only if they were matched in the same way.
 
-    One split is thin evidence: shuffles alone vary by {controls.std():.3f} here (one standard
-    deviation), and balancing adds more. [A later chapter](what_the_score_measures) measures lift
+    One choice of hidden nodes is thin evidence. The shuffles' AUCs above have a standard deviation
+    of {controls.std():.3f}, so a lift of that size can be luck. [A later chapter](what_the_score_measures) measures lift
     over many splits and networks.
 """)
 
@@ -320,11 +327,14 @@ say(f"""
 # ## Does SGM find the right nodes?
 #
 # Citing SGM's authors, the paper says that it pairs over 90% of nodes rightly when two networks
-# are over 90% alike and more than 15 nodes are matched. We read the 15 as a number of seeds.
+# are over 90% alike and more than 15 nodes are matched. We take that to mean more than 15
+# seeds: nodes whose partners are given from the start.
 #
 # To test this we need a known answer. So we make a random network and a noisy copy, scramble the
-# copy's nodes apart from a few seeds, and ask converged matching to undo the scramble. The
-# **correlation** is the chance that a pair is copied faithfully, and not drawn afresh.
+# copy's nodes apart from a few seeds, and ask converged matching to undo the scramble. Each
+# pair of nodes in the copy either keeps its state in the original (joined or not), or is drawn afresh.
+# The **correlation** is the chance that it keeps its state, so we take "over 90% alike" to mean a
+# correlation of 0.9 or more. The **density** is the share of pairs that are joined.
 
 # %% tags=["hide-input"]
 runs = load_results("matching")
@@ -359,7 +369,8 @@ say(f"""
 """)
 show_claim(10)
 say(f"""
-    The claim is about near copies, though, and a prediction is seldom one. Above, even after matching, C-GIN's probabilities have a correlation of
+    The claim is about near copies, though, and a prediction is seldom a near copy of the truth. In
+    this chapter's example, even after matching, C-GIN's probabilities have a correlation of
     ${np.corrcoef(matched[unknown], T[unknown])[0, 1]:.2f}$ with the true inverted L. So think of our
     matching as a favourable reading of a prediction, and not as proof of who is who.
 """)
@@ -375,25 +386,47 @@ say(f"""
 #
 # ## Exercises
 
-# %% [markdown] tags=["exercise"]
-# What AUC does the small case get with no matching, so that 1 is read as E and 2 as F? Use the
-# middle panel of its figure, and count the pair EF once.
+# %% tags=["remove-input"]
+tenths = np.random.default_rng(seed).permutation(9) + 1
+edge_scores, gap_scores = tenths[:4] / 10, tenths[4:] / 10
+
+# %% tags=["exercise"]
+say(f"""
+    A method gives four true edges the scores {", ".join(map(str, edge_scores))}, and five non-edges
+    the scores {", ".join(map(str, gap_scores))}. Work out its AUC and its AP on paper, to two
+    decimal places.
+""")
 
 # %% tags=["answer"]
-unmatched_auc = math.nan
+my_auc = None
+my_ap = None
 
 # %% [markdown] tags=["solution"]
-# The edges score 0.2, 0.7, 0.4 and 0.5, and the non-edges 0.1, 0.1, 0.1, 0.6 and 0.8. Each edge
-# beats the three 0.1s, and the 0.7 also beats the 0.6.
+# For the AUC, count the contests between an edge and a non-edge that the edge wins. For the AP, rank
+# all nine pairs, and find each edge's place. At the second edge, say, the share of edges so far is 2
+# divided by its place.
 
 # %% tags=["solution"]
-unmatched_auc = (3 + 4 + 3 + 3) / 20
+wins = sum(edge > gap for edge in edge_scores for gap in gap_scores)
+my_auc = wins / 20
+ranking = sorted([*edge_scores, *gap_scores], reverse=True)
+ranks = sorted(ranking.index(edge) + 1 for edge in edge_scores)
+my_ap = np.mean([found / rank for found, rank in enumerate(ranks, start=1)])
+
+# %% tags=["solution"]
+say(f"""
+    The edges win {wins} of the 20 contests, so the AUC is **{my_auc:.2f}**. They stand in places
+    {", ".join(map(str, ranks))}, so the AP is **{my_ap:.2f}**.
+""")
+
 
 # %% tags=["check"]
-once = np.arange(6)[:, None] < [4, 5]
-assert math.isclose(unmatched_auc, roc_auc_score(true_toy[once], predicted_toy[once])), (
-    "Four edges meet five non-edges. How many of the 20 contests do the edges win?"
-)
+def verify(answer, solution):
+    hint = "Four edges meet five non-edges. How many of the 20 contests do the edges win?"
+    assert close(answer.my_auc, auc(edge_scores, gap_scores), 0.006), hint
+    hint = "The AUC is right. For the AP, average the share of edges so far at each edge."
+    assert close(answer.my_ap, average_precision(edge_scores, gap_scores), 0.006), hint
+
 
 # %% [markdown] tags=["exercise"]
 # With only a few missing nodes you can try every order. Write a function that returns the largest
@@ -403,7 +436,7 @@ assert math.isclose(unmatched_auc, roc_auc_score(true_toy[once], predicted_toy[o
 
 # %% tags=["answer"]
 def best_total(T, P):
-    return math.nan
+    return None
 
 
 # %% [markdown] tags=["solution"]
@@ -418,24 +451,33 @@ def best_total(T, P):
     return max(product[:-m].sum() + product[-m:].sum() / 2 for product in products)
 
 
+# %% tags=["solution"]
+say(f"""
+    For the small case it gives **{best_total(true_toy, predicted_toy):.1f}**, as we found by hand.
+""")
+
+
 # %% tags=["check"]
-assert math.isclose(best_total(true_toy, predicted_toy), 2.4), "Count the edge EF once."
-club = cgin.hide_nodes(cgin.load_network("karate"), fraction=0.15, seed=seed)
-truth = club.adjacency()[:, -club.n_missing :].toarray()
-disguised = reorder(truth, np.roll(np.arange(club.n_missing), 2))
-assert best_total(truth, disguised) == club.graph.size() - club.observed.size(), (
-    "A perfect prediction, in any order, should recover every hidden edge."
-)
+def verify(answer, solution):
+    assert close(answer.best_total(true_toy, predicted_toy), 2.4), "Count the edge EF once."
+    club = cgin.hide_nodes(cgin.load_network("karate"), fraction=0.15, seed=seed)
+    truth = club.adjacency()[:, -club.n_missing :].toarray()
+    disguised = reorder(truth, np.roll(np.arange(club.n_missing), 2))
+    assert close(answer.best_total(truth, disguised), club.graph.size() - club.observed.size()), (
+        "A perfect prediction, in any order, should recover every hidden edge."
+    )
+
 
 # %% [markdown] tags=["exercise"]
 # In a random network no method can know where a hidden node attaches. Make random networks of 300
-# nodes with mean degree 3, 10 and 30, using `nx.gnm_random_graph`; an edge adds to two degrees. Hide
+# nodes with mean degree 3, 10 and 30, using `nx.gnm_random_graph`. Each edge adds to the degrees of
+# two nodes, so mean degree 3 takes 450 edges. Give `seed=seed` to every call that takes it. Hide
 # 20% of each, and find Random-De's AUC. It is the `value` in the row of `cgin.evaluate` whose `region`
 # is `"all"`, `matching` is `"one-step"` and `metric` is `"auc"`. On which network does noise look
 # most like skill?
 
 # %% tags=["answer"]
-noise_auc = {3: math.nan, 10: math.nan, 30: math.nan}
+noise_auc = {3: None, 10: None, 30: None}
 
 # %% tags=["solution"]
 noise_auc = {}
@@ -445,13 +487,16 @@ for degree in [3, 10, 30]:
     rows = cgin.evaluate(guess, problem, seed=seed, matchings=["one-step"])
     noise_auc[degree] = rows.query("region == 'all' and metric == 'auc'").value.item()
 
+# %% tags=["solution"]
 say(f"""
-    The AUC is {noise_auc[3]:.2f} at mean degree 3, {noise_auc[10]:.2f} at 10 and
-    {noise_auc[30]:.2f} at 30. If a hidden node has three neighbours, one of 60 random predictions
+    The AUC is **{noise_auc[3]:.2f}** at mean degree 3, **{noise_auc[10]:.2f}** at 10 and
+    **{noise_auc[30]:.2f}** at 30. If a hidden node has three neighbours, one of 60 random predictions
     will probably favour all three. None will favour all of thirty. So raw AUCs cannot be compared
     between a sparse network and a dense one.
 """)
 
+
 # %% tags=["check"]
-assert noise_auc[3] > noise_auc[30] > 0.5, "Use the one-step rows, and 150 × degree edges."
-assert noise_auc[10] > 0.55, "Even noise should beat a coin once it is matched."
+def verify(answer, solution):
+    hint = "Use the one-step row, 150 × degree edges, and seed=seed in all four calls."
+    assert close(answer.noise_auc, solution.noise_auc, 0.01), hint
