@@ -223,7 +223,7 @@ def test_the_install_command_names_a_wheel_on_this_site(site, tab):
 def test_the_interface_names_each_entry_once_and_copies_no_prompt(site, tab):
     tab.context.grant_permissions(["clipboard-read", "clipboard-write"])
     tab.goto(site + "reference/interface.html")
-    entries = tab.locator(".bd-toc-nav code").all_text_contents()
+    entries = tab.locator("nav.page-toc code").all_text_contents()
     assert len(set(entries)) == len(entries) > 0
     assert "Return type" in tab.locator("dt[id='cgin.complete'] + dd").text_content()
     tab.locator(".doctest .copybtn").first.click(force=True)

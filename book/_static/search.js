@@ -60,6 +60,6 @@ if (new URLSearchParams(location.search).has("highlight"))
     if (!mark) return;
     mark.closest("details")?.setAttribute("open", "");
     target.scrollIntoView({ behavior: "instant" });
-    if (mark.getBoundingClientRect().bottom > innerHeight - 40)
-      mark.scrollIntoView({ block: "center", behavior: "instant" });
+    const below = mark.getBoundingClientRect().bottom > innerHeight - 40;
+    mark.scrollIntoView({ block: below ? "center" : "nearest", behavior: "instant" });
   }, 50));

@@ -38,8 +38,8 @@ import cgin
 from cgin.methods import method_settings
 from cgin.methods.gin import Settings
 from cgin.methods.gin.encoder import Encoder, make_layer
-from cgin.methods.gin.loss import all_pairs_loss, sampled_loss
-from cgin.methods.gin.training import train
+from cgin.methods.gin.loss import all_pairs_loss, released_loss, sampled_loss
+from cgin.methods.gin.training import Learner, train
 from cgin.plots import theme
 from cgin.plots.networks import draw, draw_completed, layout
 from cgin.plots.page import folded, say, scrubber, show, source, table
@@ -181,10 +181,12 @@ show(
 # A one-hot vector is as long as the network is large, so the encoder first swaps it for a short
 # starting vector: the node's own row in a `table` of weights. It then runs the layers, and combines
 # the node's vectors from all of them into one embedding. Stack the embeddings as rows and you have $H$. In the
-# source, `__init__` only creates the weights; `forward` does the work.
+# source, `A_hat` is the network so far, and `X` is `None` unless the nodes have attributes.
 
 # %% tags=["remove-input"]
-source(Encoder)
+source(Encoder.forward)
+with folded("Where the weights are made"):
+    source(Encoder.__init__)
 with folded("One layer, and the four rivals to GIN that the paper tries"):
     source(make_layer)
 
@@ -219,9 +221,19 @@ with folded("One layer, and the four rivals to GIN that the paper tries"):
 source(all_pairs_loss)
 
 # %% [markdown]
-# Ten times the nodes make a hundred times the pairs, and nearly all of them are not edges. So our
+# That is the loss in the paper's text. The authors' code differs from it in two ways. First, nearly all
+# pairs are not edges, so it gives edges far more weight. Second, it takes the sigmoid before the
+# logarithm, and adds `TINY`, a millionth, so as never to take the logarithm of 0. That looks harmless.
+# But the sigmoid of a large inner product is rounded to exactly 1, and the loss then no longer responds
+# to that pair, even if it is not an edge. Training leaves such pairs alone.
+
+# %%
+source(released_loss)
+
+# %% [markdown]
+# Both losses visit every pair, and ten times the nodes make a hundred times the pairs. So our
 # default keeps every edge, but sets each node against only a random sample of the others. Like the
-# authors' code, it also gives the non-edges a small `weight`, so that the edges count for most.
+# authors' code, it gives the non-edges a small `weight`, so that the edges count for most.
 
 # %%
 source(sampled_loss)
@@ -229,13 +241,21 @@ source(sampled_loss)
 # %% [markdown]
 # ## The training loop
 #
-# Here are both loops of the diagram. `loss.backward()` works out which way each weight should move
-# to lower the loss, and `adam.step()` moves it a little. The first `if` is the lower loop: it
-# throws away the old guesses and draws new ones. [The next chapter](gamma_rescaling) explains
-# its factor γ.
+# Here are both loops of the diagram. `learner.step` is the upper loop: it computes the embeddings and
+# the loss, and adjusts the weights. The first `if` is the lower loop: it throws away the old guesses,
+# draws new ones, and has the learner `see` them. [The next chapter](gamma_rescaling) explains its
+# factor γ. The rest only keeps records.
 
 # %%
 source(train)
+
+# %% [markdown]
+# Inside a step, `loss.backward()` works out which way each weight should move to lower the loss. Those
+# directions are the **gradient**. Then `adam.step()` moves each weight a little, by a standard rule
+# called Adam. The branch with `gradient_of` is a faster way to the same gradient for the authors' loss.
+
+# %%
+source(Learner.step)
 
 # %% [markdown]
 # ## Watch it learn
@@ -348,9 +368,9 @@ scrubber(
 #
 # ## Three presets
 #
-# The paper's text leaves the training settings open. Happily the authors released their code,
-# which fixes them, though its model is simpler than the one in the text. We offer both versions,
-# and a faster default, as **presets**. Choose with, say, `preset="released"`.
+# The paper's text does not give the training settings. The authors' released code does, though its
+# model is simpler than the one in the text. We offer both versions, and a faster default, as
+# **presets**: named sets of settings. Choose with, say, `preset="released"`.
 
 # %% tags=["hide-input"]
 presets = pd.DataFrame(
@@ -367,7 +387,7 @@ with folded("The defaults, in the source"):
     source(Settings)
 
 # %% [markdown]
-# Why a default of our own? The other two visit every pair of observed nodes in each of many
+# Why a default of our own? The other two presets visit every pair of observed nodes in each of many
 # thousands of epochs, and this book trains C-GIN over and over. The default keeps both
 # loops, the GIN and the decoder. Its main changes are these:
 #
@@ -376,8 +396,9 @@ with folded("The defaults, in the source"):
 #   it, the sum at a node with many neighbours dwarfs the sum at a node with one.
 # - Larger steps (`learning_rate`) and more frequent draws (`interval`) need far fewer epochs.
 #
-# Results in this book come from the default unless they say otherwise, so they test the authors'
-# method as we train it. [The verdicts](verdicts) also ask what changes under the released settings.
+# The examples that run live in this book use our default. But a claim of the paper should be judged on
+# the paper's own method, so [the verdicts](verdicts) are given under the authors' training first, with
+# ours beside it.
 #
 # ## Summary
 #
