@@ -37,4 +37,5 @@ parts:
       - file: book/reference/notation
       - file: book/reference/teaching
       - file: book/reference/contributing
+      - file: book/reference/writing
       - file: book/reference/bibliography
