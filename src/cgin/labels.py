@@ -1,5 +1,6 @@
 """The names that a reader sees for methods, networks, regions and metrics."""
 
+from pathlib import Path
 from typing import Any
 
 from cgin.methods import METHODS
@@ -50,6 +51,8 @@ def label(name: Any) -> Any:
     """
     if not isinstance(name, str):
         return name
-    if name.islower() and name[0].isascii():
+    if Path(name).name != name and Path(name).expanduser().is_file():
+        return Path(name).name  # a reader's own network, without their folders
+    if name.islower() and "." not in name and name[0].isascii():
         return LABELS.get(name, name.replace("_", " ").capitalize())
     return name

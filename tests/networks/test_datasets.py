@@ -1,6 +1,7 @@
 import pytest
 
 from cgin import load_network
+from cgin.labels import label
 from cgin.networks import datasets
 from cgin.networks.downloads import is_available
 
@@ -49,3 +50,14 @@ def test_the_seed_decides_a_generated_network():
 def test_bad_requests(name, parameters, message):
     with pytest.raises(ValueError, match=message):
         load_network(name, **parameters)
+
+
+def test_a_file_gives_its_plain_network_and_is_labelled_without_its_folder(tmp_path):
+    (path := tmp_path / "my_net.csv").write_text("source,target,weight\nb,a,2\na,b,1\na,c,5\n")
+    for name in (path, str(path)):
+        graph = load_network(name)
+        assert not graph.is_directed()
+        assert list(graph.edges(data=True)) == [("b", "a", {}), ("a", "c", {})]
+    assert label(str(path)) == label("my_net.csv") == "my_net.csv"
+    with pytest.raises(ValueError, match="a file that exists"):
+        load_network(tmp_path / "other.csv")

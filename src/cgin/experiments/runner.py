@@ -95,12 +95,12 @@ def compute(runs: Sequence[Run], jobs: int = 1) -> pd.DataFrame:
     >>> compute(grid(tasks.measure, network=["karate"], seed=[0])).edges.tolist()
     [78]
     """
-    rows = {}
+    keys, rows = [run.key for run in runs], {}  # named here, as a worker gets only a copy
     for outcome in execute(runs, jobs):
         if outcome.error:
             raise ValueError(f"{outcome.error.partition(': ')[2]} (in {outcome.run})")
         rows[outcome.run.key] = _row(outcome)
-    return as_frame(rows[run.key] for run in runs)
+    return as_frame(rows[key] for key in keys)
 
 
 def chosen(experiments: Sequence[str]) -> list[str]:

@@ -13,9 +13,11 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from importlib import import_module
 from itertools import product
+from pathlib import Path
 from typing import Any, TypeVar
 
 from cgin.methods.registry import METHODS, MethodLike, find_method, method_file
+from cgin.networks.datasets import NETWORKS
 from cgin.networks.generators import GENERATORS
 
 Task = Callable[..., dict[str, float]]
@@ -43,7 +45,7 @@ class Run:
     def specification(self) -> dict[str, Any]:
         """The arguments with every default written out: the task's, the method's, the network's."""
         full = _defaults(self.task) | self.arguments
-        revisions = {"task_revision": getattr(self.task, "revision", 0)}
+        revisions: dict[str, int | str] = {"task_revision": getattr(self.task, "revision", 0)}
         if "method" in full:
             method = find_method(full["method"])
             settings = method.settings(full.get("settings") or {})
@@ -51,6 +53,9 @@ class Run:
             full["method"] = method.name
             if "settings" in full:
                 full["settings"] = asdict(settings)
+        if "network" in full and full["network"] not in NETWORKS:
+            file = Path(full["network"]).expanduser()
+            full["network"], revisions["contents"] = file.name, file.is_file() and _digest(file)
         if "parameters" in full:
             generator = GENERATORS.get(full["network"])
             full["parameters"] = (_defaults(generator) if generator else {}) | (
@@ -91,9 +96,14 @@ def _revision(method: MethodLike, settings: Any) -> int | str:
     if callable(method):
         return id(method)
     if source := method_file(method):
-        return hashlib.sha256(source.read_bytes()).hexdigest()[:12]
+        return _digest(source)
     module = import_module(f"cgin.methods.{METHODS[method][0]}")
     return module.revision(settings) if hasattr(module, "revision") else 0
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:12]
 
 
 def _defaults(function: Callable[..., Any]) -> dict[str, Any]:

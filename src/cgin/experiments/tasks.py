@@ -13,6 +13,7 @@ import pandas as pd
 from cgin.evaluation import evaluate
 from cgin.evaluation.matching import match_converged, reorder
 from cgin.methods import complete, method_settings
+from cgin.methods.registry import MethodLike
 from cgin.networks.datasets import load_network
 from cgin.networks.statistics import describe, reachable_cc
 from cgin.problem import Completion, Observation, Split, hide_nodes
@@ -29,7 +30,7 @@ def measure(network: str, seed: int, parameters: Keywords = None) -> dict[str, f
 
 def score(
     network: str,
-    method: str,
+    method: MethodLike,
     seed: int,
     parameters: Keywords = None,
     fraction: float = 0.2,
@@ -41,6 +42,13 @@ def score(
     result, seconds = timed_completion(split.seen, method, seed, settings)
     scores = flat(evaluate(result, split, seed)) | curve(result, split, seed)
     return {"fit_seconds": seconds} | scores
+
+
+def score_once(network: str, method: MethodLike, seed: int, fraction: float) -> dict[str, float]:
+    """Score as `score` does, under the paper's matching alone, which is much the quickest."""
+    split = make_split(network, None, fraction, "uniform", seed)
+    result, seconds = timed_completion(split.seen, method, seed, None)
+    return {"fit_seconds": seconds} | flat(evaluate(result, split, seed, ["one-step"]))
 
 
 def curve(result: Completion, split: Split, seed: int) -> dict[str, float]:
@@ -75,7 +83,7 @@ def make_split(
 
 
 def timed_completion(
-    seen: Observation, method: str, seed: int, settings: Keywords
+    seen: Observation, method: MethodLike, seed: int, settings: Keywords
 ) -> tuple[Completion, float]:
     method_settings(method)  # imports are no part of a method's time
     start = time.thread_time()

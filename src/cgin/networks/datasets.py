@@ -1,6 +1,7 @@
-"""Every network that the book uses, by name."""
+"""Every network that the book uses, by name, or a reader's own from a file."""
 
 import inspect
+from pathlib import Path
 from typing import Any
 
 import networkx as nx
@@ -16,16 +17,30 @@ REAL_NETWORKS = tuple(SOURCES)
 NETWORKS = (*REAL_NETWORKS, *FURTHER_NETWORKS, *BUILT_IN, *GENERATORS)
 
 
-def load_network(name: str, seed: int = 0, **parameters: Any) -> nx.Graph:
-    """Return a data set or a generated network, as a simple undirected graph.
+def network_file(name: str | Path) -> Path | None:
+    """Return the file that `name` points to, unless it is the name of one of `NETWORKS`."""
+    if name in NETWORKS:
+        return None
+    if not isinstance(name, str | Path) or not (path := Path(name).expanduser()).is_file():
+        raise ValueError(
+            f"Unknown network {str(name)!r}. Choose from: {', '.join(NETWORKS)}; or give the path "
+            "of a file that exists."
+        )
+    return path
+
+
+def load_network(name: str | Path, seed: int = 0, **parameters: Any) -> nx.Graph:
+    """Return a data set, a generated network or a file's, as a simple undirected graph.
 
     Parameters
     ----------
-    name : str
-        One of the paper's real networks ("co-author", "bio-s", "bio-d", "power", "cora"), which
-        are read from the folder in ``CGIN_DATA`` or else downloaded once; a network that ships
-        with NetworkX ("les-miserables", "karate"); or a generator ("ba", "ws", "forest-fire",
-        "kronecker", "grid", "circulant", "erdos-renyi"), by default at the paper's size.
+    name : str or Path
+        One of the paper's real networks ("co-author", "bio-s", "bio-d", "power", "cora") or a
+        further one ("sfhh", "ca-grqc"), which are read from the folder in ``CGIN_DATA`` or else
+        downloaded once; a network that ships with NetworkX ("les-miserables", "karate"); or a
+        generator ("ba", "ws", "forest-fire", "kronecker", "grid", "circulant", "erdos-renyi",
+        "triangular", "tree"), by default at the paper's size. Anything else is the path of a file
+        for `read_graph`. Of a file, as in the paper, only who is joined to whom is kept.
     seed : int
         Decides a generator's draw.
     **parameters
@@ -38,7 +53,7 @@ def load_network(name: str, seed: int = 0, **parameters: Any) -> nx.Graph:
     >>> len(graph), graph.number_of_edges()
     (200, 400)
     """
-    one_of("network", name, NETWORKS)
+    file, name = network_file(name), str(name)
     seed = whole_number("seed", seed, 0)
     if name in GENERATORS:
         known = [p for p in inspect.signature(GENERATORS[name]).parameters if p != "seed"]
@@ -50,10 +65,15 @@ def load_network(name: str, seed: int = 0, **parameters: Any) -> nx.Graph:
             raise ValueError(f"Cannot generate {name!r} from {parameters}: {error}") from error
     if parameters:
         raise ValueError(f"{name!r} is a fixed data set, so it takes no parameters.")
+    if file:
+        own = read_graph(file, quiet=True)
+        graph = nx.empty_graph(own)
+        graph.add_edges_from(own.edges())
+        return graph
     if name in BUILT_IN:
         return simple_graph(BUILT_IN[name]())
     # Numbered order, so that a seed's split does not depend on how the file lists its edges.
-    listed = read_graph(fetch(name), quiet=True)
+    listed = read_graph(fetch(name), directed=False, quiet=True)
     graph = nx.empty_graph(sorted(map(int, listed)))
     graph.add_edges_from((int(u), int(v)) for u, v in listed.edges)
     return graph
