@@ -1,15 +1,18 @@
+import logging
 import os
 import signal
 import subprocess
 import sys
 import time
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import cgin
 from cgin.experiments import (
     EXPERIMENTS,
+    compute,
     grid,
     load_results,
     load_scores,
@@ -19,7 +22,7 @@ from cgin.experiments import (
 )
 from cgin.experiments.execution import execute
 from cgin.experiments.runner import Summary
-from cgin.experiments.tasks import match
+from cgin.experiments.tasks import match, score
 
 
 def test_stored_scores_are_those_of_the_public_calls(declare):
@@ -116,7 +119,7 @@ def test_it_resumes_after_being_stopped(declare, tmp_path, stop):
     assert list(load_results("one").seed) == list(range(60))
 
 
-def test_a_cluster_gives_the_same_results(declare):
+def test_a_cluster_gives_the_same_results(declare, caplog):
     distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
     declare("one")
     options = {"n_workers": 1, "threads_per_worker": 2, "dashboard_address": None}
@@ -124,6 +127,47 @@ def test_a_cluster_gives_the_same_results(declare):
         assert reproduce(scheduler=cluster.scheduler_address) == Summary(3, 0, [])
         assert cluster.scheduler.n_tasks >= 3
     assert [check.passed for check in verify(3, jobs=1)] == [True] * 3
+    assert "--nthreads 1" in caplog.text
+
+
+def test_a_cluster_reports_a_run_that_kills_its_worker_and_finishes_the_rest():
+    distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
+    runs = grid(os._exit, status=[1]) + grid(dict, number=range(3))
+    options = {"n_workers": 1, "threads_per_worker": 1, "dashboard_address": None}
+    limits = {"scheduler_kwargs": {"allowed_failures": 0}, "silence_logs": logging.CRITICAL}
+    with distributed.LocalCluster(host="127.0.0.1", **options, **limits) as cluster:
+        found = list(execute(runs, scheduler=cluster.scheduler_address))
+    assert sorted(outcome.numbers["number"] for outcome in found if not outcome.error) == [0, 1, 2]
+    assert [(o.run, "killing its worker" in o.error) for o in found if o.error] == [(runs[0], True)]
+
+
+def test_runs_take_a_users_function_and_a_users_files(tmp_path):
+    (network := tmp_path / "mine.csv").write_text("".join(f"{i},{i // 2}\n" for i in range(1, 30)))
+    (source := tmp_path / "mine.py").write_text(
+        "import numpy\ndef fit(seen, rng): return numpy.zeros((seen.size, seen.n_missing))"
+    )
+
+    def runs(*methods):
+        return grid(score, network=[str(network)], method=methods, seed=[0])
+
+    def by_degree(sign):
+        def fit(seen, rng):
+            P = np.zeros((seen.size, seen.n_missing))
+            P[: seen.n_observed] = 0.5 + sign * seen.adjacency.sum(axis=1)[:, None] / 10
+            return P
+
+        return fit
+
+    found = compute(runs(f"{source}:fit", by_degree(1), by_degree(-1)))
+    assert found.method.tolist() == ["mine.py:fit", "fit", "fit"]
+    assert set(found.network) == {"mine.csv"}
+    flat, rising, falling = found["observed-unobserved/none/auc/value"]
+    assert flat == 0.5 != rising and rising + falling == pytest.approx(1, abs=1e-4)
+    keys = {found.key[0]}
+    for changed, line in [(network, "3,4"), (source, "\n# edited")]:
+        changed.write_text(changed.read_text() + line)
+        keys.add(runs(f"{source}:fit")[0].key)
+    assert len(keys) == 3
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,14 @@
 """Carry out runs, on this machine's cores or on a Dask cluster, and yield each as it ends."""
 
 import io
+import logging
 import time
 import warnings
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import ExitStack, redirect_stderr
+from contextlib import redirect_stderr
 from dataclasses import dataclass, field
+from typing import Any
 
 from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import threadpool_limits
@@ -44,26 +46,52 @@ def attempt(run: Run) -> Outcome:
 def execute(runs: Sequence[Run], jobs: int = -1, scheduler: str | None = None) -> Iterator[Outcome]:
     """Yield the outcome of every run. Benchmarks come last, here, and one at a time."""
     ordinary = [run for run in runs if run.task not in BENCHMARKS]
-    with ExitStack() as stack:
-        if scheduler:
-            _connect(scheduler, stack)
-        else:
-            stack.enter_context(parallel_config("loky", inner_max_num_threads=1))
-            # joblib takes the import of torch for a leak, and restarts the worker. No run is lost.
-            stack.enter_context(warnings.catch_warnings())
-            warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+    yield from _on_cluster(ordinary, scheduler) if scheduler else _on_cores(ordinary, jobs)
+    yield from (attempt(run) for run in runs if run.task in BENCHMARKS)
+
+
+def _on_cores(runs: Sequence[Run], jobs: int) -> Iterator[Outcome]:
+    with parallel_config("loky", inner_max_num_threads=1), warnings.catch_warnings():
+        # joblib takes the import of torch for a leak, and restarts the worker. No run is lost.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
         parallel = Parallel(jobs, batch_size=1, return_as="generator_unordered")
         try:
-            yield from parallel(delayed(attempt)(run) for run in ordinary)
+            yield from parallel(delayed(attempt)(run) for run in runs)
         except BrokenExecutor as error:
             raise ValueError(
                 "A worker was killed, perhaps for lack of memory. Finished runs are kept: run the "
                 "command again to resume, with fewer --jobs."
             ) from error
-    yield from (attempt(run) for run in runs if run.task in BENCHMARKS)
 
 
-def _connect(scheduler: str, stack: ExitStack) -> None:
+def _on_cluster(runs: Sequence[Run], scheduler: str) -> Iterator[Outcome]:
+    client = _connect(scheduler)
+    from distributed import KilledWorker, as_completed
+
+    with client:
+        if any(threads > 1 for threads in client.nthreads().values()):
+            logging.getLogger(__name__).warning(
+                "A worker trains one run at a time, however many threads it has. To use every "
+                "core, start them with: dask worker ADDRESS --nworkers CORES --nthreads 1"
+            )
+        rounds = [runs]
+        for batch in rounds:
+            futures = {client.submit(attempt, run, pure=False): run for run in batch}
+            for future in as_completed(futures):
+                run = futures.pop(future)
+                try:
+                    yield future.result()
+                except KilledWorker:
+                    if len(batch) > 1:  # Dask also blames the runs that shared its worker
+                        rounds.append([run])
+                    else:
+                        cause = "It kept killing its worker, perhaps for lack of memory."
+                        yield Outcome(run, error=f"KilledWorker: {cause}")
+                except Exception as error:
+                    yield Outcome(run, error=f"{type(error).__name__}: {error}")
+
+
+def _connect(scheduler: str) -> Any:
     try:
         from distributed import Client
     except ImportError as error:
@@ -71,9 +99,8 @@ def _connect(scheduler: str, stack: ExitStack) -> None:
             'A scheduler needs Dask. In a checkout, run: pip install ".[cluster]"'
         ) from error
     try:
-        stack.enter_context(Client(scheduler, timeout=10))
+        return Client(scheduler, timeout=10)
     except OSError as error:
         raise ValueError(
             f"No Dask scheduler answers at {scheduler}. Start one, or correct the address."
         ) from error
-    stack.enter_context(parallel_config("dask"))
