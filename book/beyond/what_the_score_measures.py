@@ -17,19 +17,17 @@
 #
 # - why noise scores well, and why no single baseline is a fair floor for every method;
 # - how to tell knowledge of structure from knowledge of degree;
-# - two scores that need no matching, and how to put your own method through all of this.
+# - two scores that need no matching, and a protocol for reporting your own results.
 
 # %% tags=["parameters"]
 seed = 0
-network = "les-miserables"
+network = "les-miserables"  # a name from cgin.load_network, or a file of yours
 fraction = 0.2  # the share of nodes to hide
 methods = ["pa", "random-de", "cgin", "copy", "masked"]  # for the live run
 
 # %% tags=["hide-input"]
-import math
 from itertools import permutations
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 import seaborn as sns
@@ -47,8 +45,9 @@ from cgin.networks.datasets import REAL_NETWORKS
 from cgin.plots import theme
 from cgin.plots.evidence import interval_text, stored
 from cgin.plots.networks import draw, layout
-from cgin.plots.page import folded, say, show, source, table
+from cgin.plots.page import folded, say, show, source, table, text
 from cgin.plots.scores import highest, score_panels, score_table, select
+from cgin.publishing.exercises import close
 
 theme.use()
 
@@ -114,7 +113,7 @@ print("Unmatched:", np.mean([(T * P).sum() for P in guesses]))
 print("Matched:  ", np.mean([(T * reorder(P, match_one_step(T, P))).sum() for P in guesses]))
 
 # %% [markdown]
-# Two missing nodes doubled the blind method's haul. With $N_m$ of them, the scorer has $N_m$ guesses
+# With two missing nodes, matching doubled the edges that the blind method finds. With $N_m$ of them, the scorer has $N_m$ guesses
 # to pick from for each hidden node. So matching gives most help where many nodes are hidden and each
 # has few edges, which is just the case in the paper's networks.
 #
@@ -185,7 +184,7 @@ for metric in ["touch_auc", "co_neighbour_ap"]:
     card[metric] = rows.value[rows.metric == metric]
 table(
     card.rename(columns={"value": "auc"}),
-    caption=f"One split of {theme.label(network)}: one-step AUC, its controls, and the two new scores.",
+    caption=f"One split of {text(theme.label(network))}: one-step AUC, its controls, and the two new scores.",
     digits=2,
 )
 
@@ -219,6 +218,7 @@ chance = scores.query("network == 'erdos-renyi' and region == 'all' and metric =
 chance_lift = max(
     lift.loc["erdos-renyi"].abs().max(), converged_lift.loc["erdos-renyi"].abs().max()
 )
+assert chance_lift < 0.03
 floor, ap_floor = value.loc["erdos-renyi"], means("value", metric="ap_all_pairs").loc["erdos-renyi"]
 show(
     score_panels(chance.query("matching != 'none'"), panels="matching"),
@@ -229,9 +229,9 @@ show(
 )
 say(f"""
     The control passes. The figure also shows why each method needs its own: here all are equally
-    ignorant, and they still score very differently. AUC favours noise that is spread over every pair,
-    and puts {theme.label(floor.idxmax())} first. All-pairs AP favours noise that is heaped on a few
-    pairs: it gives {theme.label(ap_floor.idxmax())} {ap_floor.max():.3f}, against
+    ignorant, and they still score very differently. AUC favours a prediction whose random scores are
+    spread over every pair, and puts {theme.label(floor.idxmax())} first. Average precision over all pairs
+    favours one that bets heavily on a few pairs: it gives {theme.label(ap_floor.idxmax())} {ap_floor.max():.3f}, against
     {ap_floor["random-de"]:.3f} for Random-De. So beating Random-De may only mean having a luckier
     kind of noise.
 """)
@@ -239,8 +239,8 @@ say(f"""
 # %% [markdown]
 # ## Every method against its control
 #
-# Now for networks with something to find. Read how far each line runs to the right of its control,
-# and not where it ends. C-GIN has [our training](real_networks#does-our-training-matter) throughout.
+# Now for networks with something to find. Each grey line runs from a control to its score. Its
+# length, the lift, is what the method knows; where it ends is mostly the matching's work. C-GIN has [our training](real_networks#does-our-training-matter) throughout.
 
 
 # %% tags=["hide-input"]
@@ -261,9 +261,8 @@ share = ((control.cgin - 0.5) / (value.cgin - 0.5))[real]
 show(
     both_matchings(real),
     caption=f"""Real networks. Dots are one-step AUCs; the thin line above each row runs from the
-    control to the score (a diamond) under converged matching. Of C-GIN's margin over a coin, its
-    control already has
-    from {share.min():.0%} on {theme.label(share.idxmin())} to {share.max():.0%} on
+    control to the score (a diamond) under converged matching. A coin scores 0.5. Of C-GIN's
+    margin over that, its control already has from {share.min():.0%} on {theme.label(share.idxmin())} to {share.max():.0%} on
     {theme.label(share.idxmax())}. {provenance}""",
     alt="For five real networks, each method's AUC joined by a line to its control.",
 )
@@ -277,6 +276,9 @@ show(
 
 cgin_lifts = select(scores).query("method == 'cgin'").groupby("network").lift.agg(t_interval)
 structured = real + synthetic
+assert min(cgin_lifts["co-author"].low, cgin_lifts["bio-d"].low) > 0.05
+assert lift.cgin[["power", "ba", "kronecker"]].max() < 0.05
+assert (converged - value).abs().mean(axis=None) > (converged_lift - lift).abs().mean(axis=None)
 first_by_auc, first_by_lift = (t.loc[structured].idxmax(axis=1) for t in (value, lift))
 say(f"""
     **C-GIN does learn.** Its lift, with a 95% interval, is {interval_text(cgin_lifts["co-author"])}
@@ -288,7 +290,8 @@ say(f"""
     highest AUC is also the one with the most lift on {(first_by_auc == first_by_lift).sum()} of these
     {len(structured)} networks.
 
-    **The choice of matching changes lift less than AUC.** Converging moves an AUC by
+    **The choice of matching changes lift less than AUC.** Running it until it converges,
+    instead of for one step, moves an AUC by
     {(converged - value).abs().mean(axis=None):.3f} and a lift by
     {(converged_lift - lift).abs().mean(axis=None):.3f} on average.
 """)
@@ -327,9 +330,10 @@ show(
     {lift.cgin[real].mean():.2f} to {beyond.cgin[real].mean():.2f}. {provenance}""",
     alt="A grid of networks by methods, darker where a method beats its degree-matched control.",
 )
+assert beyond.cgin[["co-author", "bio-s", "bio-d"]].min() > 0.02
 say(f"""
-    So C-GIN does know structure, though on Bio_D only
-    {beyond.cgin["bio-d"] / lift.cgin["bio-d"]:.0%} of its lift is left. Copying, with no training at all,
+    So C-GIN knows more than degrees, though on Bio_D only
+    {beyond.cgin["bio-d"] / lift.cgin["bio-d"]:.0%} of its lift is left once they are held fixed. Copying, with no training at all,
     keeps a lift of
     {beyond["copy"][real].mean():.2f} on the real networks. On Barabási–Albert and Kronecker networks
     no method gets more than {beyond.loc[["ba", "kronecker"]].max(axis=None):.2f} beyond degree.
@@ -350,6 +354,7 @@ table(
 )
 sharing = means("value", "none", "co_neighbour_ap").loc[real]
 pairs = select(scores[scores.network.isin(real)], matching="none", metric="co_neighbour_ap")
+assert touch.cgin[real].mean() < min(touch.pa[real].mean(), 0.6) and touch.pa["ws"] < 0.5
 say(f"""
     C-GIN can hardly say. Its touch AUC on the real networks is {touch.cgin[real].min():.2f} to
     {touch.cgin[real].max():.2f}. Its mean is {touch.cgin[real].mean():.2f}, and degree alone gets
@@ -370,27 +375,6 @@ show(
 )
 
 # %% [markdown]
-# ## Score your own method
-#
-# `evaluate` also takes a plain matrix of probabilities. It needs a column for each missing node, and a
-# row for each node of `split.observed`, in order, followed by the symmetric block between missing
-# nodes. As an example, let each missing node attach where a short walk from a random node would end.
-
-# %%
-A = nx.to_numpy_array(split.observed, weight=None) + np.eye(len(split.observed))
-step = A / A.sum(axis=0)
-starts = np.random.default_rng(seed).integers(len(A), size=split.n_missing)
-across = step @ step[:, starts]
-mine = np.vstack([across, across.T @ across])
-
-report = cgin.evaluate(mine, split, seed=seed, matchings=["one-step"]).query("region == 'all'")
-table(
-    report[["metric", "value", "control", "degree_control", "lift"]],
-    caption=f"Two steps of a random walk, on one split of {theme.label(network)}.",
-    digits=2,
-)
-
-# %% [markdown]
 # ## A protocol
 #
 # 1. **Say how you scored:** which matching, which pairs, and how the nodes were hidden.
@@ -400,6 +384,8 @@ table(
 # 5. **Compare with degree alone and with copying,** on the same splits, with intervals.
 # 6. **Run on an Erdős–Rényi network.** Lift there, beyond noise, means that the truth has leaked.
 # 7. **Tune for lift, on other splits** than those you report. Tuning for AUC can reward noise.
+#
+# The benchmark chapter scores a method of your own in this way, beside the stored runs.
 #
 # ## Summary
 #
@@ -418,19 +404,21 @@ table(
 # after matching?
 
 # %% tags=["answer"]
-edges_found = math.nan
+edges_found = None
 
 # %% [markdown] tags=["solution"]
-# Each of the 10 guesses has 10 chances in 40 of hitting some hidden node's neighbour. That is ten
-# times what it would find unmatched.
+# Each of the 10 guesses has 10 chances in 40 of hitting some hidden node's neighbour. That makes
+# **2.5** edges, ten times what it would find unmatched.
 
 # %% tags=["solution"]
 edges_found = 10 * 10 / 40
 
+
 # %% tags=["check"]
-assert math.isclose(edges_found, hypergeom(40, 10, 10).mean()), (
-    "A guess counts if it hits the neighbour of any hidden node."
-)
+def verify(answer, solution):
+    hint = "A guess counts if it hits the neighbour of any hidden node."
+    assert close(answer.edges_found, hypergeom(40, 10, 10).mean(), 0.01), hint
+
 
 # %% [markdown] tags=["exercise"]
 # Find the touch AUC of degree alone, without calling `evaluate`. The function `auc` takes the scores
@@ -439,7 +427,7 @@ assert math.isclose(edges_found, hypergeom(40, 10, 10).mean()), (
 
 # %% tags=["answer"]
 def degree_touch_auc(split):
-    return math.nan
+    return None
 
 
 # %% [markdown] tags=["solution"]
@@ -454,35 +442,46 @@ def degree_touch_auc(split):
     return auc(seen[whole > seen], seen[whole == seen])
 
 
+# %% tags=["solution"]
+say(f"On this chapter's split it gives **{degree_touch_auc(split):.2f}**.")
+
+
 # %% tags=["check"]
-test = cgin.hide_nodes(cgin.load_network("ba", seed, n=200), seed=seed)
-by_pa = cgin.evaluate(cgin.complete(test.observed, test.n_missing, "pa"), test, matchings=())
-assert math.isclose(degree_touch_auc(test), by_pa.query("metric == 'touch_auc'").value.item()), (
-    "Rank the observed nodes by their degree in split.observed."
-)
+def verify(answer, solution):
+    test = cgin.hide_nodes(cgin.load_network("ba", seed, n=200), seed=seed)
+    by_pa = cgin.complete(test.observed, test.n_missing, "pa")
+    right = cgin.evaluate(by_pa, test, matchings=()).set_index("metric").value
+    hint = "Rank the observed nodes by their degree in split.observed."
+    assert close(answer.degree_touch_auc(test), right["touch_auc"]), hint
+
 
 # %% [markdown] tags=["exercise"]
-# Try to cheat. Take PA's probabilities for the random network below, and multiply each entry of the
-# observed rows by a random number between 0 and 1. That can add no knowledge. What does it do to the
-# one-step AUC, and to the lift?
+# Try to cheat. Take PA's probabilities for the random network below, and multiply each entry by a random
+# number of its own, between 0 and 1. That can add no knowledge. Score the result with `cgin.evaluate`,
+# whose first row is the one-step AUC over all unknown pairs. How far does that AUC rise above plain PA's,
+# and what lift does the noisy prediction have?
 
 # %% tags=["answer"]
 problem = cgin.hide_nodes(cgin.load_network("erdos-renyi", seed, n=600), seed=seed)
-plain = cgin.complete(problem.observed, problem.n_missing, method="pa").probabilities()
-noisy = plain
+plain = cgin.complete(problem.observed, problem.n_missing, "pa").probabilities()
+rise, noisy_lift = None, None
 
 # %% tags=["solution"]
-noisy = plain * np.random.default_rng(seed).random(plain.shape)  # PA's missing block is all zero
-before, after = (
-    select(cgin.evaluate(P, problem, seed, ["one-step"])).iloc[0] for P in (plain, noisy)
-)
+noisy = plain * np.random.default_rng(seed).random(plain.shape)
+before, after = (cgin.evaluate(P, problem, seed, ["one-step"]).iloc[0] for P in (plain, noisy))
+rise, noisy_lift = after.value - before.value, after.lift
+
+# %% tags=["solution"]
 say(f"""
-    The AUC goes from {before.value:.2f} to {after.value:.2f}, and the lift from ${before.lift:z.2f}$
-    to ${after.lift:z.2f}$. PA's columns are all alike, so matching had nothing to choose from. Noise
-    gives it a choice, and gives the control the same one.
+    The AUC rises by **{rise:.2f}**, from {before.value:.2f} to {after.value:.2f}, while the lift is
+    **{noisy_lift:+z.2f}**. PA's columns are all alike, so matching had nothing to choose from. Noise gives
+    it a choice, and gives the control the same one.
 """)
 
+
 # %% tags=["check"]
-tried = [select(cgin.evaluate(P, problem, seed, ["one-step"])).iloc[0] for P in (plain, noisy)]
-assert tried[1].value > tried[0].value + 0.05, "Give every entry a random number of its own."
-assert abs(tried[1].lift) < 0.1, "Use nothing but noise: the truth must stay hidden."
+def verify(answer, solution):
+    assert solution.rise > 0.05 and abs(solution.noisy_lift) < 0.1
+    hint = "Give every entry a random number of its own, and subtract plain PA's AUC."
+    assert close(answer.rise, solution.rise, 0.05), hint
+    assert close(answer.noisy_lift, solution.noisy_lift, 0.07), "Read the column lift."

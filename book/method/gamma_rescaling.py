@@ -21,11 +21,10 @@
 
 # %% tags=["parameters"]
 seed = 0
-network = "les-miserables"
+network = "les-miserables"  # a name from cgin.load_network, or a file of yours
 fraction = 0.2  # the share of nodes to hide
 
 # %% tags=["hide-input"]
-import math
 from dataclasses import replace
 
 import networkx as nx
@@ -38,7 +37,8 @@ from cgin.edge_models import InnerProductEdges
 from cgin.methods.gin.gamma import next_gamma, rescaling_factor, sum_over_l
 from cgin.plots import theme
 from cgin.plots.networks import draw_completed, layout
-from cgin.plots.page import folded, say, show, source, table
+from cgin.plots.page import folded, say, show, source, table, text
+from cgin.publishing.exercises import close
 
 theme.use()
 
@@ -64,7 +64,7 @@ draw_completed(left, flooded, places, "Scores as they are")
 draw_completed(right, rescaled, places, f"Scores times γ = {gamma:.3f}")
 show(
     fig,
-    caption=f"""The hidden nodes of {theme.label(network)} really have
+    caption=f"""The hidden nodes of {text(theme.label(network))} really have
     {split.graph.size() - seen_edges:,} edges. The raw scores give them
     {flooded.size() - seen_edges:,}, and the rescaled scores {rescaled.size() - seen_edges:,}.""",
     alt="Two completed networks. Pink inferred edges swamp the left one, and are fewer on the right.",
@@ -169,12 +169,13 @@ for (name, history), colour in zip(histories.items(), colours, strict=True):
 ax.axhline(density, color=theme.INK, linestyle="--", linewidth=1, label="Observed density")
 ax.set(xlabel="Epoch", ylabel="Density of the inverted L", ylim=(-0.02, 1))
 fig.legend(loc="outside upper center", ncols=3)
+ratio = result.history.dropna(subset="gamma").density / density
 final = {name: history.density.iloc[-1] for name, history in histories.items()}
 show(
     fig,
-    caption=f"""Without γ the density runs away at the first draw, and peaks at
-    {without.history.density.max() / density:.0f} times the observed density. With γ it stays close
-    to it.""",
+    caption=f"""Without γ, the draws are up to {without.history.density.max() / density:.1f} times as
+    dense as the observed network. With γ, they are {ratio.min():.1f} to {ratio.max():.1f} times as
+    dense.""",
     alt="The density of the drawn edges by epoch: a low line with γ, and a high one without.",
 )
 say(f"""
@@ -199,7 +200,7 @@ say(f"""
     > **What γ costs.** It shrinks the sure guesses along with the idle ones. Here no edge can have
     > a probability above {min(gamma, 1):.3f}, and the best-scored tenth of the unknown pairs gets
     > only {np.sort(unknown)[-len(unknown) // 10 :].sum() / unknown.sum():.0%} of the drawn edges.
-    > A draw has about the right number of edges, but it is much noisier than the ranking behind it.
+    > So γ sets how many edges a draw has, but leaves much of *which* edges to chance.
 """)
 
 # %% [markdown]
@@ -220,7 +221,7 @@ say(f"""
 source(InnerProductEdges.draw)
 
 # %% [markdown]
-# The code throws darts at the cells and drops the repeats, which is a quick way to pick them.
+# To pick the proposals, the code chooses cells at random, as if throwing darts, and drops any repeats.
 # When γ is large there is little to save, and it tosses every coin. Either way, the draws
 # should follow the probabilities exactly. Let us check, for weak and strong pairs separately.
 
@@ -246,9 +247,9 @@ table(
 )
 say(f"""
     Thinning proposes one pair in every {1 / min(gamma, 1):.0f} here, or
-    {1 / unknown.mean():.1f} for each edge that it keeps. That last figure is one over the mean
-    score. So as long as scores average near one half, the work grows with the edges, and not with
-    the pairs. The sum in γ's equation would still visit every pair, so on a large network we
+    {1 / unknown.mean():.1f} for each edge that it keeps. A proposal is kept with a probability equal to
+    its score, so the number of proposals for each edge is one over the mean score. As long as scores
+    average near one half, the work therefore grows with the edges, and not with the pairs. The sum in γ's equation would still visit every pair, so on a large network we
     estimate it from a sample.
 """)
 with folded("Estimating the sum"):
@@ -265,25 +266,37 @@ with folded("Estimating the sum"):
 #
 # ## Exercises
 
-# %% [markdown] tags=["exercise"]
-# You observe 80 nodes with 160 edges, and 20 more nodes are missing. Every cell of the inverted L
-# scores 0.5. What is γ?
+# %% tags=["remove-input"]
+n_seen, n_edges, n_lost = 80 + seed % 19, 160 + 7 * (seed % 13), 20 + seed % 7
+
+# %% tags=["exercise"]
+say(f"""
+    You observe {n_seen} nodes with {n_edges} edges, and {n_lost} more nodes are missing. Every cell of
+    the inverted L scores 0.5. What is γ? Give three decimal places.
+""")
 
 # %% tags=["answer"]
-my_gamma = math.nan
-
-# %% [markdown] tags=["solution"]
-# The 160 edges fill 320 of $80^2$ cells, a density of 0.05. Scores of 0.5 are ten times that. The
-# number of missing nodes cancels out.
+my_gamma = None
 
 # %% tags=["solution"]
-my_gamma = (2 * 160 / 80**2) / 0.5
+observed_density = 2 * n_edges / n_seen**2
+my_gamma = observed_density / 0.5
+
+# %% tags=["solution"]
+say(f"""
+    The {n_edges} edges fill {2 * n_edges} of the observed block's {n_seen**2:,} cells, a density of
+    {observed_density:.4f}. To bring scores of 0.5 down to that, γ must be **{my_gamma:.3f}**. The number
+    of missing nodes cancels out.
+""")
+
 
 # %% tags=["check"]
-ring = nx.to_scipy_sparse_array(nx.circulant_graph(80, [1, 2]))  # 80 nodes and 160 edges
-assert math.isclose(my_gamma, rescaling_factor(ring, 100, 0.5 * (100**2 - 80**2))), (
-    "An edge fills two cells of the matrix."
-)
+def verify(answer, solution):
+    seen = nx.to_scipy_sparse_array(nx.gnm_random_graph(n_seen, n_edges, seed=0))
+    n = n_seen + n_lost
+    right = rescaling_factor(seen, n, 0.5 * (n**2 - n_seen**2))
+    assert close(answer.my_gamma, right, 0.001), "An edge fills two cells of the matrix."
+
 
 # %% [markdown] tags=["exercise"]
 # Write thinning for a flat array of `scores`. Return the positions of the chosen pairs, each chosen
@@ -293,7 +306,7 @@ assert math.isclose(my_gamma, rescaling_factor(ring, 100, 0.5 * (100**2 - 80**2)
 
 # %% tags=["answer"]
 def thin(scores, gamma, rng):
-    return np.array([], dtype=int)
+    return None
 
 
 # %% [markdown] tags=["solution"]
@@ -306,22 +319,31 @@ def thin(scores, gamma, rng):
     return proposed[rng.random(len(proposed)) < scores[proposed]]
 
 
+# %% tags=["solution"]
+say(f"""
+    Of 10,000 pairs that each score 0.5, with γ = 0.1, it chose
+    **{len(thin(np.full(10_000, 0.5), 0.1, np.random.default_rng(seed)))}**. We expect 500.
+""")
+
+
 # %% tags=["check"]
-levels = np.array([0.1, 0.5, 0.9])
-chosen = thin(np.repeat(levels, 200_000), 0.1, np.random.default_rng(seed))
-assert len(set(chosen)) == len(chosen), "Propose each pair at most once."
-assert np.allclose(
-    np.bincount(chosen // 200_000, minlength=3) / 200_000, 0.1 * levels, rtol=0.15
-), "Propose at rate gamma, then keep each proposal with a probability equal to its score."
+def verify(answer, solution):
+    levels, each = np.array([0.1, 0.5, 0.9]), 200_000
+    chosen = answer.thin(np.repeat(levels, each), 0.1, np.random.default_rng(seed))
+    assert len(set(chosen)) == len(chosen), "Propose each pair at most once."
+    shares = np.bincount(np.asarray(chosen) // each, minlength=3) / each
+    hint = "Propose at rate gamma, then keep each proposal by its score."
+    assert close(shares, 0.1 * levels, 0.004), hint
+
 
 # %% [markdown] tags=["exercise"]
-# Do the cheaper rules hold the density too? Use `method="cgin"` to add 15 missing nodes to
+# Do the cheaper rules hold the density too? Use `method="cgin"` and this page's `seed` to add 15 missing nodes to
 # `cgin.load_network("les-miserables")`, with `gamma="static"`, `"estimated"` and `"specified"`. Each
 # result's `history` has a row for each epoch. Divide the mean `density` in its last 100 rows by the
 # network's own, from `nx.density`. Explain what you find, from the source of `next_gamma`.
 
 # %% tags=["answer"]
-ratios = {"static": math.nan, "estimated": math.nan, "specified": math.nan}
+ratios = {"static": None, "estimated": None, "specified": None}
 
 # %% tags=["solution"]
 novel = cgin.load_network("les-miserables")
@@ -330,14 +352,17 @@ for rule in ["static", "estimated", "specified"]:
     trained = cgin.complete(novel, 15, method="cgin", seed=seed, gamma=rule)
     ratios[rule] = trained.history.density.tail(100).mean() / nx.density(novel)
 
+# %% tags=["solution"]
 say(f"""
-    "Static" gives {ratios["static"]:.2f} and "estimated" gives {ratios["estimated"]:.2f}. The first
-    assumes that the mean score never changes, and the second that it is one half. Neither is far
-    wrong. "Specified" gives {ratios["specified"]:.3f}: its fixed γ of
-    {trained.settings.specified_gamma} suits only a network with about half that density, and this
-    one's is {nx.density(novel):.3f}.
+    "Static" gives **{ratios["static"]:.2f}**, where 1 is ideal. It assumes that the mean score never
+    changes. "Estimated" gives **{ratios["estimated"]:.2f}**, and assumes that the mean score is one half.
+    "Specified" gives **{ratios["specified"]:.3f}**. Its fixed γ of {trained.settings.specified_gamma}
+    suits a network whose density is about {trained.settings.specified_gamma / 2}, and this one's is
+    {nx.density(novel):.3f}.
 """)
 
+
 # %% tags=["check"]
-assert 0.5 < ratios["static"] < 2 and 0.5 < ratios["estimated"] < 2, "Divide by nx.density."
-assert ratios["specified"] < 0.1, "With a fixed γ this small, hardly any edges are drawn."
+def verify(answer, solution):
+    hint = "Divide the mean of the last 100 densities by nx.density."
+    assert close(answer.ratios, solution.ratios, 0.02), hint

@@ -21,11 +21,10 @@
 
 # %% tags=["parameters"]
 seed = 0
-network = "les-miserables"
+network = "les-miserables"  # a name from cgin.load_network, or a file of yours
 full_size = False  # test G-GCN and KronEM on 1,024 nodes
 
 # %% tags=["hide-input"]
-import math
 from functools import reduce
 
 import networkx as nx
@@ -38,8 +37,9 @@ from cgin.experiments import load_scores, published
 from cgin.methods import g_gcn, kronem, pa, random_de
 from cgin.plots import theme
 from cgin.plots.evidence import stored
-from cgin.plots.page import folded, say, show, source, table
+from cgin.plots.page import folded, say, show, source, table, text
 from cgin.plots.scores import select
+from cgin.publishing.exercises import close
 
 theme.use()
 
@@ -72,7 +72,7 @@ fig.supylabel("Missing node", fontsize=11)
 fig.colorbar(picture, ax=axes, label="Probability", extend="max", aspect=25, pad=0.02)
 show(
     fig,
-    caption=f"""Where each baseline attaches the missing nodes of {theme.label(network)}. PA gives
+    caption=f"""Where each baseline attaches the missing nodes of {text(theme.label(network))}. PA gives
     every missing node the same row, and Random-De gives noise. G-GCN and KronEM are fitted to the
     observed edges, and give each missing node a row of its own.""",
     alt="Four heat maps of edge probability, with a row per missing node and a column per observed one.",
@@ -144,8 +144,12 @@ with folded("One step of growth, and the settings, in the source"):
 # %% [markdown]
 # Two things set our G-GCN apart from its authors'. They give each newcomer features, such as a
 # paper's words; here there are none, so $X$ is one-hot. And for speed our default samples the loss,
-# and takes fewer, larger steps. Pass `preset="released"` for their recipe. The C-GIN paper describes
-# newcomers as wired at random in training; we follow G-GCN's own code, which leaves them unlinked.
+# and takes fewer, larger steps. Pass `preset="released"` for their recipe. The verdicts on the paper
+# use that recipe where we could afford to run it.
+#
+# What is the encoder told about a newcomer's edges? G-GCN's paper wires newcomers at random, during
+# training only, and the C-GIN paper repeats that idea. We follow G-GCN's code, which leaves them
+# unlinked. With `wiring="random"`, ours wires them at random both in training and when it predicts.
 #
 # **Does it work?** Give it a task that needs no matching. We take a tenth of the edges out of a
 # ring-like network, and ask whether the mean embeddings rank them above pairs that were never joined.
@@ -234,7 +238,8 @@ show(
 # ## Beside the published baselines
 #
 # Last, do our baselines score as the authors' did? Here is every published AUC of a baseline, against
-# our own on the same task. Like the paper, this figure matches all methods but KronEM.
+# our own on the same task. Like the paper, this figure matches all methods but KronEM. G-GCN has our
+# default training here.
 
 # %% tags=["hide-input"]
 keys = ["method", "network", "fraction", "region"]
@@ -262,11 +267,13 @@ show(
 )
 
 typical = cells.groupby("method").gap.median()
+assert (typical.drop("kronem") < 0.05).all() and typical.idxmax() == "kronem"
+assert (cells["mean"] < cells.auc)[cells.method == "kronem"].all()
 say(f"""
     The median gap is {typical["random-de"]:.3f} for Random-De, so our scorer behaves much as the
     authors' does. It is {typical["pa"]:.3f} for PA and {typical["g-gcn"]:.3f} for G-GCN. KronEM stands
     apart, at {typical["kronem"]:.3f}. [The next chapter](synthetic_networks) asks why, and
-    [the one after](real_networks) takes up the other strays.
+    [the one after](real_networks) takes up the other large gaps.
 """)
 
 with folded("What each baseline costs"):
@@ -285,7 +292,7 @@ with folded("What each baseline costs"):
 #   matching all that it scores above a coin.
 # - G-GCN is an auto-encoder trained as if the network grew. KronEM fits a three-number model of the
 #   whole network.
-# - Each of those two can be tested on a task of its own: held-out edges, and a known kernel.
+# - G-GCN can be tested on held-out edges, and KronEM on a known kernel. Neither test needs matching.
 # - PA, Random-De and G-GCN mostly score as published. Our unmatched KronEM scores lower.
 #
 # ## Exercises
@@ -293,20 +300,26 @@ with folded("What each baseline costs"):
 # %% [markdown] tags=["exercise"]
 # Take the kernel with $\Theta_{00} = 0.9$, $\Theta_{01} = \Theta_{10} = 0.6$ and $\Theta_{11} = 0.2$,
 # and a graph of eight nodes. What is the chance of an edge between the addresses 011 and 001? And
-# which address should KronEM give to the largest hub?
+# which address should KronEM give to the largest hub? Give the address as text, such as "101".
 
 # %% tags=["answer"]
-chance, hub = math.nan, "111"
+chance, hub = None, None
 
 # %% [markdown] tags=["solution"]
-# The pairs of bits are 00, 10 and 11. A 0 in an address picks the kernel's first row, which adds up
+# The pairs of bits are 00, 10 and 11, so the chance is 0.9 × 0.6 × 0.2 = **0.108**.
+#
+# The hub belongs at **000**. A 0 in an address picks the kernel's first row, which adds up
 # to 1.5, and a 1 picks the second, which adds up to 0.8. So the fewer ones a node has, the more edges
 # it expects. Our KronEM starts from that guess.
 
 # %% tags=["solution"]
 chance, hub = 0.9 * 0.6 * 0.2, "000"
 
+
 # %% tags=["check"]
-every_pair = reduce(np.kron, [kernel] * 3)
-assert math.isclose(chance, every_pair[0b011, 0b001]), "Multiply one entry for each pair of bits."
-assert int(hub, 2) == every_pair.sum(axis=1).argmax(), "Which row of the kernel has the larger sum?"
+def verify(answer, solution):
+    every_pair = reduce(np.kron, [kernel] * 3)
+    hint = "Multiply one entry for each pair of bits."
+    assert close(answer.chance, every_pair[0b011, 0b001], 0.001), hint
+    hint = "Which row of the kernel has the larger sum?"
+    assert answer.hub == f"{every_pair.sum(axis=1).argmax():03b}", hint

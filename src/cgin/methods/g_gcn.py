@@ -41,7 +41,8 @@ class Settings:
         How many batches the observed nodes arrive in; at least 2.
     wiring : {"self-loops", "random"}
         What the encoder is told of new nodes' edges: nothing, as in Xu et al.'s code, or a random
-        guess at the known density, as the C-GIN paper describes G-GCN.
+        guess at the known density. Their paper makes that guess in training only; this setting
+        makes it for the missing nodes too.
     new_kl : {"mean", "sum"}
         Whether the new nodes' KL terms are averaged, as in Xu et al.'s code, or added up, as in
         a variational bound. The sum keeps the embeddings noisier.
