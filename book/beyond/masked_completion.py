@@ -41,11 +41,7 @@ from cgin.experiments import load_results, load_scores, published, tidy_scores
 from cgin.experiments.inference import t_interval
 from cgin.experiments.results import tidy_reliability, tidy_statistics
 from cgin.methods import masked
-from cgin.methods.masked.factorising import choose_anchors, factorise
-from cgin.methods.masked.features import node_features
-from cgin.methods.masked.learning import correct_low_degrees, learn_degrees
-from cgin.methods.masked.pieces import group_pieces
-from cgin.methods.masked.rehiding import GENTLE_SHARE
+from cgin.methods.masked.practice import GENTLE_SHARE
 from cgin.plots import theme
 from cgin.plots.evidence import interval_text, stored
 from cgin.plots.networks import beside_truth, draw, layout
@@ -142,17 +138,6 @@ table(Q.rename_axis("anchor"), caption="$Q$ for the two nodes that lost a neighb
 
 # %%
 source(masked.fit)
-
-# %% tags=["remove-input"]
-with folded("Learning missing degrees, in the source"):
-    source(learn_degrees)
-    source(node_features)
-    source(correct_low_degrees)
-with folded("Placing the missing nodes, in the source"):
-    source(factorise)
-    source(choose_anchors)
-with folded("Keeping pieces apart, in the source"):
-    source(group_pieces)
 
 # %% [markdown]
 # ## A live run

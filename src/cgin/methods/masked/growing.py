@@ -1,0 +1,141 @@
+"""Learn to put hidden nodes back, then add the missing nodes in the same way."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cgin.methods.masked import steps
+from cgin.methods.masked.practice import density, density_ratios, open_pairs, sides_of, stubs_of
+from cgin.methods.masked.scorer import Layers, train
+from cgin.networks.kernels import search
+from cgin.networks.statistics import triangles
+from cgin.problem import Observation, Split
+
+CHOICES = 8_000  # to learn from
+LINE = 24  # candidates for each of them
+OFFERS = 32  # candidates for each choice of a draw
+REACH = 2000
+FRONTIER = 48
+SLACK = 0.04
+SHARP = 1
+FLOOR = 0.005
+
+
+@dataclass(frozen=True)
+class Grower:
+    """How new nodes choose their neighbours, and how many edges they bring in all.
+
+    Attributes
+    ----------
+    layers : tuple of numpy.ndarray
+        The weights of the network that scores a choice.
+    ratios : numpy.ndarray
+        How much denser than the observed part the missing part is, as in `density_ratios`.
+    """
+
+    layers: Layers
+    ratios: np.ndarray
+
+    @classmethod
+    def trained_on(cls, practice: list[Split], rng: np.random.Generator) -> "Grower":
+        """Watch the hidden nodes of each re-hiding come back, and learn to choose as they did."""
+        lines = [watch(split, CHOICES / len(practice), rng) for split in practice]
+        X, chances = map(np.concatenate, zip(*lines, strict=True))
+        return cls(train(X, chances, rng), density_ratios(practice))
+
+    def totals(self, seen: Observation) -> np.ndarray:
+        """Return the number of edges to expect in each kind of `open_pairs`."""
+        totals = np.minimum(self.ratios * density(seen), 1) * open_pairs(seen)
+        if seen.degrees is not None:
+            stubs, sides = stubs_of(seen), sides_of(seen)[: seen.n_observed]
+            size = np.diff(seen.adjacency.indptr) + 1
+            for side in np.unique(sides):
+                here = sides == side
+                unknown = np.average(np.isnan(stubs[here]), weights=size[here])
+                totals[side] = np.nansum(stubs[here]) + unknown * totals[side]
+        return totals
+
+    def draw(self, seen: Observation, rng: np.random.Generator) -> np.ndarray:
+        """Regrow the missing nodes of `seen`. Return their edges as pairs (i, j), with i < j."""
+        No, Nm, totals = seen.n_observed, seen.n_missing, self.totals(seen)
+        arrival = No + rng.permutation(Nm)  # which matters only if they are on two sides
+        position = np.append(np.arange(No), arrival)
+        done = np.arange(Nm) / max(Nm, 1)
+        pace = totals[:2].sum() * done + totals[2] * done**2
+        edges = np.empty((int(3 * totals.sum()) + seen.size, 2), dtype=np.int64)
+        growth = lay_out(seen, sides_of(seen)[position], len(edges))
+        slack = SLACK * totals.sum() + 1
+        count = steps.regrow(
+            growth, pace, slack, FLOOR, (self.layers[0], self.layers[1] * SHARP), OFFERS, edges, rng
+        )
+        u, v = position[edges[:count].T]
+        return np.column_stack([np.minimum(u, v), np.maximum(u, v)])
+
+
+def watch(
+    split: Split, n_choices: float, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Put a re-hiding's nodes back in a random order, and record some choices for `train`."""
+    No, Nm = len(split.kept), len(split.lost)
+    shuffled = np.append(np.arange(No), No + rng.permutation(Nm))
+    order = split.order[shuffled]
+    position = np.empty_like(order)
+    position[order] = np.arange(len(order))
+    ends = position[split.whole.ends]
+    new, node = np.maximum(*ends.T), np.minimum(*ends.T)
+    # A node chooses its earlier neighbours in a random order, and then stops.
+    new, node = np.divmod(np.unique((new * len(order) + node)[new >= No]), len(order))
+    turn = np.append(new + rng.random(len(new)) / 2, No + np.arange(Nm) + 0.5)
+    answers = np.append(node, np.full(Nm, steps.STOP))[np.argsort(turn)].astype(np.int32)
+    watched = rng.random(len(answers)) * len(answers) < n_choices
+    X = np.zeros((watched.sum(), LINE, steps.N_FEATURES), dtype=np.float32)
+    chances = np.zeros(X.shape[:2], dtype=np.float32)
+    growth = lay_out(split.seen, sides_of(split.seen)[shuffled], len(new))
+    steps.replay(growth, answers, watched, X, chances, rng)
+    return X, chances
+
+
+def lay_out(seen: Observation, sides: np.ndarray, n_edges: int) -> steps.Growth:
+    """Return the observed graph with room for `n_edges` more, and for new nodes on `sides`."""
+    A, No, N = seen.adjacency, seen.n_observed, seen.size
+    degree, piece = np.diff(A.indptr), search(A.indptr, A.indices)[1]
+    size = np.bincount(piece)[piece]
+    nodes = np.zeros(N, steps.NODE)
+    nodes["parent"], nodes["size"], nodes["side"], nodes["tickets"] = np.arange(N), 1, sides, 3
+    nodes["taken"] = nodes["joined"] = nodes["stubs"] = -1
+    old = nodes[:No]
+    old["start"], old["room"], old["degree"] = A.indptr[:-1], degree, degree
+    old["triangles"], old["around"] = triangles(A), A @ degree
+    old["parent"], old["size"] = piece, size
+    # Any tickets would do. These make sure that hubs and small pieces are often offered.
+    old["tickets"] = 1 + degree // max(A.nnz / No, 1) + min(No / (1 / size).sum(), 16) // size
+    if seen.degrees is not None:
+        old["stubs"] = np.nan_to_num(stubs_of(seen), nan=-1)
+        old["tickets"] = np.where(old["stubs"] < 0, old["tickets"], 3 * old["stubs"])
+    census = np.zeros((2, N + 2), np.int32)
+    urn, urn_size = np.empty((2, nodes["tickets"].sum()), np.int32), np.zeros(2, int)
+    for side in range(1 + (seen.sides is not None)):
+        members = np.flatnonzero(sides[:No] == side)
+        census[side] = np.bincount(degree[members], minlength=N + 2)[::-1].cumsum()[::-1]
+        tickets = np.repeat(members, old["tickets"][members])
+        urn[side, : len(tickets)], urn_size[side] = tickets, len(tickets)
+    # A list of neighbours doubles its room when it moves, so it uses under four places for each.
+    ends = np.empty(A.nnz + 4 * (A.nnz + 2 * n_edges + N), np.int32)
+    ends[: A.nnz] = A.indices
+    return steps.Growth(
+        count=np.array([(N - No, A.nnz, 0, 0)], steps.COUNTS),
+        nodes=nodes,
+        ends=ends,
+        census=census,
+        urn=urn,
+        urn_size=urn_size,
+        near=np.empty(N, steps.NEAR),
+        slot=np.full(N, -1, np.int32),
+        weight=np.empty(N, np.float32),
+        queue=np.empty(N, np.int32),
+        chosen=np.empty(N, np.int32),
+        n_observed=No,
+        two_mode=seen.sides is not None,
+        frontier=FRONTIER,
+        reach=REACH,
+    )
