@@ -75,15 +75,14 @@ def consensus(
     No, Nm, A = seen.n_observed, seen.n_missing, seen.adjacency
     degree = np.diff(A.indptr)
     step = diags_array(1 / np.maximum(degree, 1)) @ A @ diags_array(1.0 * (degree <= MAX_LENT))
-    template = blurred(
-        csr_array((np.ones(Nm), (anchors(seen, lost), np.arange(Nm))), (No, Nm)), step
-    )
+    steps = [step, step] if seen.sides is None else [step @ step]
+    template = blurred(csr_array((np.ones(Nm), (anchors(seen, lost), range(Nm))), (No, Nm)), steps)
     for few in (8, 4, 2, 1):  # the early rounds need only some of the draws
         scaled = diags_array(lost / (template.sum(axis=1) + UNSEEN)) @ template
         lined_up = [line_up(edges, scaled, seen) for edges in draws[: max(len(draws) // few, 1)]]
         u, v = np.vstack(lined_up).T
         mean = csr_array((np.full(len(u), 1 / len(lined_up)), (u, v - No)), (No + Nm, Nm))
-        template = blurred(mean[:No], step)
+        template = blurred(mean[:No], steps)
     return template, mean[No:] + mean[No:].T
 
 
@@ -109,7 +108,8 @@ def line_up(edges: np.ndarray, template: csr_array, seen: Observation) -> np.nda
     (No, Nm), absent = template.shape, sides_of(seen)[seen.n_observed :]
     u, v = edges[edges[:, 0] < No].T
     overlap = csr_array((np.ones(len(u)), (v - No, u)), (Nm, No)) @ template
-    overlap.data += 1
+    overlap.data = (overlap.data + 1) * (absent[overlap.tocoo().row] == absent[overlap.indices])
+    overlap.eliminate_zeros()
     # A node may stay unmatched, by taking a spare column. It then gets any free one on its side.
     place = min_weight_full_bipartite_matching(hstack([overlap, eye_array(Nm)], "csr"), True)[1]
     free, spare = np.setdiff1d(np.arange(Nm), place), np.flatnonzero(place >= Nm)
@@ -117,10 +117,10 @@ def line_up(edges: np.ndarray, template: csr_array, seen: Observation) -> np.nda
     return np.append(np.arange(No), No + place)[edges]
 
 
-def blurred(shares: csr_array, step: csr_array) -> csr_array:
+def blurred(shares: csr_array, steps: list[csr_array]) -> csr_array:
     """Add half of the mean over each node's neighbours, and over theirs, to steady small counts."""
     total = near = shares
-    for _ in range(2):
+    for step in steps:
         near = step @ near
         near.data[near.data < 2e-3] = 0
         near.eliminate_zeros()

@@ -13,7 +13,7 @@ PRACTICE_SIZE = 400_000  # nodes and ends of edges, over all re-hidings
 
 
 def practise(seen: Observation, most: int, rng: np.random.Generator) -> list[Split]:
-    """Return up to `most` re-hidings, in the way that the missing nodes are thought to have gone."""
+    """Return up to `most` re-hidings, made as the missing nodes are thought to have gone."""
     # Under uniform hiding any share teaches the same lesson, and a small one keeps the practice
     # graph close to the real one. Otherwise the lesson depends on how many nodes go.
     share = GENTLE_SHARE

@@ -12,7 +12,7 @@ from numba.extending import register_jitable
 
 N_FEATURES = 34
 STOP = -1
-MAX_NUDGE = 2.0
+MAX_NUDGE = 3.0
 MAX_BRANCHES = 1024  # of a hub's neighbours, how many one step looks at
 MAX_NEAR = 4096  # nearby nodes that one step weighs
 
@@ -99,7 +99,7 @@ def regrow(
             m = offer(g, new, step, n_offers, offers, chances, rng, np.int32(STOP))
             describe(g, new, step, offers[:m], X)
             chances[0] /= haste
-            node = offers[pick(X[:m] @ layers[0], layers[1], chances, rng.random(), floor)]
+            node = offers[pick(X[:m] @ layers[0], layers[1], chances, rng, floor)]
             if node == STOP:
                 break
             choose(g, new, step, node, True)
@@ -150,7 +150,7 @@ def replay(
 
 
 @inner
-def pick(hidden: np.ndarray, v: np.ndarray, odds: np.ndarray, luck: float, floor: float) -> int:
+def pick(hidden: np.ndarray, v: np.ndarray, odds: np.ndarray, rng: np.random.Generator, floor: float) -> int:
     """Draw a candidate by the softmax of its score, over the chance in `odds` of its offer."""
     total = 0.0
     for i in range(len(hidden)):
@@ -159,14 +159,15 @@ def pick(hidden: np.ndarray, v: np.ndarray, odds: np.ndarray, luck: float, floor
             score += max(hidden[i, j], np.float32(0)) * v[j]
         odds[i] = np.exp(min(max(np.float64(score), -600), 600)) / odds[i]
         total += odds[i]
-    least, total = floor * total, odds[0]
+    if rng.random() * total < odds[0]:
+        return 0
+    least, best, most = floor * (total - odds[0]), 0, 0.0
     for i in range(1, len(hidden)):
-        total += odds[i] * (odds[i] > least)
-        odds[i] = total
-    i = 0
-    while odds[i] < luck * total and i < len(hidden) - 1:
-        i += 1
-    return i
+        if odds[i] > least:
+            most += odds[i]
+            if rng.random() * most < odds[i]:
+                best = i
+    return best
 
 
 @inner
