@@ -41,7 +41,9 @@ class Grower:
         """Watch the hidden nodes of each re-hiding come back, and learn to choose as they did."""
         lines = [watch(split, CHOICES / len(practice), rng) for split in practice]
         X, chances = map(np.concatenate, zip(*lines, strict=True))
-        return cls(train(X, chances, rng), density_ratios(practice))
+        return cls(
+            train(X, chances, rng, practice[0].whole.adjacency.nnz), density_ratios(practice)
+        )
 
     def totals(self, seen: Observation) -> np.ndarray:
         """Return the number of edges to expect in each kind of `open_pairs`."""
@@ -64,7 +66,7 @@ class Grower:
         pace = totals[:2].sum() * done + totals[2] * done**2
         edges = np.empty((int(3 * totals.sum()) + seen.size, 2), dtype=np.int64)
         growth = lay_out(seen, sides_of(seen)[position], len(edges))
-        slack = SLACK * totals.sum() + 1
+        slack = SLACK * (totals.sum() - pace) + 1
         count = steps.regrow(
             growth, pace, slack, FLOOR, (self.layers[0], self.layers[1] * SHARP), OFFERS, edges, rng
         )

@@ -20,7 +20,7 @@ def score(X: np.ndarray, layers: Layers) -> np.ndarray:
 
 
 @threadpool_limits.wrap(1)  # sums, and so results, must not depend on the number of cores
-def train(X: np.ndarray, chances: np.ndarray, rng: np.random.Generator) -> Layers:
+def train(X: np.ndarray, chances: np.ndarray, rng: np.random.Generator, distinct: int) -> Layers:
     """Fit a softmax over each line of candidates, by Adam on the log-likelihood.
 
     `X` is choices × candidates × features, with the true neighbour first and a last feature of 1.
@@ -52,7 +52,7 @@ def train(X: np.ndarray, chances: np.ndarray, rng: np.random.Generator) -> Layer
         gradients = (x * error[:, None]).T @ (hidden > 0).astype(np.float32) * v, error @ hidden
         rate = LEARNING_RATE * (1 - t / updates) * (1 - 0.99**t) ** 0.5 / (1 - 0.9**t)
         for w, gradient, (drift, noise) in zip((W, v), gradients, moments, strict=True):
-            gradient += PENALTY / n * w
+            gradient += PENALTY / min(n, distinct) * w
             drift += 0.1 * (gradient - drift)
             noise += 0.01 * (gradient**2 - noise)
             w -= rate * drift / (np.sqrt(noise) + 1e-6)

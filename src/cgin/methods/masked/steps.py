@@ -12,7 +12,7 @@ from numba.extending import register_jitable
 
 N_FEATURES = 34
 STOP = -1
-MAX_NUDGE = 3.0
+MAX_NUDGE = 5.0
 MAX_BRANCHES = 1024  # of a hub's neighbours, how many one step looks at
 MAX_NEAR = 4096  # nearby nodes that one step weighs
 
@@ -78,7 +78,7 @@ class Growth(NamedTuple):
 def regrow(
     g: Growth,
     pace: np.ndarray,
-    slack: float,
+    slack: np.ndarray,
     floor: float,
     layers: tuple[np.ndarray, np.ndarray],
     n_offers: int,
@@ -94,7 +94,7 @@ def regrow(
     chances, n_edges = np.empty(2 * n_offers), 0
     for i in range(len(pace)):
         new, step = g.n_observed + i, np.int64(0)
-        haste = np.exp(min(max((n_edges - pace[i]) / slack, -MAX_NUDGE), MAX_NUDGE))
+        haste = np.exp(min(max((n_edges - pace[i]) / slack[i], -MAX_NUDGE), MAX_NUDGE))
         while n_edges < len(edges):
             m = offer(g, new, step, n_offers, offers, chances, rng, np.int32(STOP))
             describe(g, new, step, offers[:m], X)
@@ -150,7 +150,9 @@ def replay(
 
 
 @inner
-def pick(hidden: np.ndarray, v: np.ndarray, odds: np.ndarray, rng: np.random.Generator, floor: float) -> int:
+def pick(
+    hidden: np.ndarray, v: np.ndarray, odds: np.ndarray, rng: np.random.Generator, floor: float
+) -> int:
     """Draw a candidate by the softmax of its score, over the chance in `odds` of its offer."""
     total = 0.0
     for i in range(len(hidden)):
