@@ -120,6 +120,17 @@ def test_useless_attributes_are_not_used_and_cost_nothing():
     assert precision(SCHOOL, model) > precision(SCHOOL, plain) - 0.01
 
 
+@pytest.mark.parametrize("case", ["silent", "missing"])
+def test_attributes_that_only_respondents_gave_do_not_mislead(case):
+    seen = lose(SCHOOL, case, seed=1)
+    blanked = seen.attributes.copy()
+    blanked.iloc[seen.open_nodes] = None
+    bare, model = (
+        named.fit(replace(seen, attributes=table), None, rng()) for table in (blanked[[]], blanked)
+    )
+    assert model.chances.sum() == pytest.approx(bare.chances.sum(), rel=0.15)
+
+
 def test_a_matrix_of_attributes_helps_as_the_columns_do():
     form = np.array([int(form[-1]) for _, form in SCHOOL.nodes(data="form")])
     matrix = (form[:, None] == np.arange(100) % 6 + 1) + rng().normal(0, 0.5, (120, 100))

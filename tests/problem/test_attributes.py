@@ -41,6 +41,11 @@ def test_numbers_in_text_and_blanks():
     assert read[:2].tolist() == [1.5, 2] and read[2:7].isna().all()
 
 
+def test_a_flag_and_the_word_none_are_values():
+    assert column(["x", "", None, "x"]).a.tolist() == ["x", None, None, "x"]
+    assert column(["none", "some"] * 2).a.notna().all()
+
+
 def test_cleaning_twice_changes_nothing():
     table = usable(pd.DataFrame({"a": ["1", "2", "", "2"], "b": ["x", "y", None, "x"]}))
     pd.testing.assert_frame_equal(usable(table), table)

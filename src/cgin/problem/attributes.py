@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.cluster.vq import kmeans2
 
-BLANKS = {"", "na", "n/a", "nan", "none", "null", "<na>", "nat", "#n/a", "?", ".", "-"}
+BLANKS = {"", "na", "n/a", "nan", "null", "<na>", "nat", "#n/a", "?", ".", "-"}
 IDENTIFIER = re.compile(r"(^|[\W_])(id|index|no|nr|number|key|code|phone|name|label)$", re.I)
 LONGEST_CATEGORY = 8  # words, on average; longer values are free text
 BINS, STEPS = 5, 16  # a number falls in one of five groups, and is compared in sixteenths
@@ -48,9 +48,9 @@ def _cleaned(name: str, column: pd.Series) -> pd.Series | None:
     if any(isinstance(value, list | tuple | dict | set) or np.ndim(value) for value in column):
         return _vectors(column)
     text = pd.Series([str(value).strip() for value in column], column.index, dtype=object)
-    text[text.str.lower().isin(BLANKS)] = None
+    text[column.isna() | text.str.lower().isin(BLANKS)] = None
     given = text.dropna()
-    if given.nunique() < 2:
+    if text.nunique(dropna=False) < 2:  # one value among blanks is a flag, and stays
         return None
     numbers = pd.to_numeric(text, errors="coerce").replace([np.inf, -np.inf], np.nan)
     # A few words among numbers, such as "refused", are blanks.
@@ -96,9 +96,9 @@ class Attribute:
     groups: np.ndarray
     points: np.ndarray
 
-    def of(self, nodes: np.ndarray) -> "Attribute":
-        """Return the rows of `nodes`."""
-        return Attribute(self.name, self.groups[nodes], self.points[nodes])
+    def of(self, nodes: np.ndarray, given: np.ndarray | bool = True) -> "Attribute":
+        """Return the rows of `nodes`, with a blank wherever `given` is false."""
+        return Attribute(self.name, self.groups[nodes] * given, (self.points[nodes].T * given).T)
 
 
 def encode(table: pd.DataFrame) -> list[Attribute]:
@@ -136,9 +136,10 @@ def _by_size(values: Any) -> np.ndarray:
 def _directions(groups: np.ndarray) -> np.ndarray:
     """Return one-hot rows. Too many groups get random directions, which are nearly orthogonal."""
     count = groups.max()
-    axes = np.eye(count)
     if count > WIDTH:
         axes = np.random.default_rng(0).choice([-1, 1], (count, WIDTH)) / WIDTH**0.5
+    else:
+        axes = np.eye(count)
     return np.pad(axes, ((1, 0), (0, 0))).astype(np.float32)[groups]
 
 

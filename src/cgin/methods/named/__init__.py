@@ -1,8 +1,9 @@
 """Infer the ties of non-respondents and of named missing nodes, with one model for both.
 
 `practice` hides known ties as the real ones were lost. `features` describes each hidden pair, by
-the ties around it and by the attributes that `relevance` keeps, and `regression` learns its chance
-of a tie. `drawing` turns the chances into networks. `rules` has the simple rules to beat.
+the ties around it (`known`) and by the attributes (`people`) that `relevance` keeps. `regression`
+learns its chance of a tie, and `drawing` turns the chances into networks. `learning` joins these
+steps, and `rules` has the simple rules to beat.
 """
 
 from cgin.methods.named.learning import Learner, NamedTies, fit, learn

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import block_diag, csr_array
+from scipy.sparse import block_diag
 from threadpoolctl import threadpool_limits
 
 from cgin.edge_models import PairModel
 from cgin.methods.named.drawing import Noise, Prospects, fit_shares, within
 from cgin.methods.named.features import Features
 from cgin.methods.named.known import Known, check_size
+from cgin.methods.named.people import People
 from cgin.methods.named.practice import FEWEST, Round, rounds
 from cgin.methods.named.regression import Regression
-from cgin.methods.named.relevance import peers, relevant
 from cgin.problem import Observation
-from cgin.problem.attributes import Attribute, encode, names_of
+from cgin.problem.attributes import names_of
 
 EXAMPLES = 25_000  # without a tie: about so many near pairs, and so many far ones
 
@@ -45,25 +45,10 @@ def learn(seen: Observation, rng: np.random.Generator) -> "Learner":
     check_size(seen)
     with threadpool_limits(1):  # sums, and so results, must not depend on the number of cores
         whole = Known(seen)
-        attributes = relevant(whole, encode(seen.attributes))
-        people = People(_names(seen), attributes, peers(attributes, whole.n, rng))
+        people = People(whole, rng)
         practice = [(each, people.features(each.known)) for each in rounds(whole, rng)]
         regression = _regress(practice, rng)
         return Learner(people, regression, _shares(practice, regression, rng))
-
-
-@dataclass(frozen=True)
-class People:
-    """The relevant attributes of all nodes and their peers, which no hiding changes."""
-
-    positions: dict
-    attributes: list[Attribute]
-    peers: csr_array
-
-    def features(self, known: Known) -> Features:
-        """Return the features of an observation of some or all of these nodes."""
-        rows = np.array([self.positions[name] for name in _names(known.seen)])
-        return Features(known, [a.of(rows) for a in self.attributes], self.peers[rows][:, rows])
 
 
 @dataclass(frozen=True)
@@ -121,10 +106,6 @@ class NamedTies(PairModel):
         totals = np.bincount(self.pairs[:, 0], self.chances, self.seen.size)
         counts = rng.binomial(self.room, np.minimum(totals / np.maximum(self.room, 1), 1))
         return noise.first_choices(self.grower.shares, counts)
-
-
-def _names(seen: Observation) -> dict:
-    return {name: i for i, name in enumerate([*seen.nodes, *seen.missing])}
 
 
 def _regress(practice: Practice, rng: np.random.Generator) -> Regression:

@@ -1,15 +1,13 @@
-"""Keep the attributes that have to do with the ties, and find who is alike in them."""
+"""Keep the attributes that have to do with the ties."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from cgin.methods.named.known import BLOCK, MISSING, Known
+from cgin.methods.named.known import MISSING, Known
 from cgin.problem.attributes import Attribute
 
 MOST = 10  # attributes
 SHUFFLES, THRESHOLD = 100, 3.0  # an attribute must beat its shuffles by three standard deviations
 TIES, NODES, GROUPS = 4_000, 4_000, 10  # the most of each that the test looks at
-PEERS, POOL = 30, 5_000  # so many peers, from at most so many nodes
 
 
 def relevant(known: Known, attributes: list[Attribute]) -> list[Attribute]:
@@ -51,21 +49,3 @@ def _strength(known: Known, groups: np.ndarray) -> float:
         shuffled.append(statistics(label))
     excess = statistics(groups) - np.mean(shuffled, axis=0)
     return float(np.max(excess / (np.std(shuffled, axis=0) + 1e-6)))
-
-
-def peers(attributes: list[Attribute], n: int, rng: np.random.Generator) -> csr_array:
-    """Return, for each node, falling weights on the others most like it in all attributes."""
-    if not attributes:
-        return csr_array((n, n), dtype=np.float32)
-    X = np.hstack([attribute.points for attribute in attributes])
-    pool = rng.permutation(n)[:POOL]
-    k, chosen = min(PEERS, len(pool) // 3 + 1), []
-    for rows in np.array_split(np.arange(n), n * len(pool) // (10 * BLOCK) + 1):
-        # Noise breaks ties, so that nodes with equal attributes do not all share the same peers.
-        distance = 1e-3 * rng.random((len(rows), len(pool)), np.float32) - X[rows] @ X[pool].T
-        distance[rows[:, None] == pool] = np.inf
-        best = np.argpartition(distance, k - 1)[:, :k]
-        order = np.argsort(np.take_along_axis(distance, best, 1))
-        chosen.append(pool[np.take_along_axis(best, order, 1)])
-    weights = np.tile(np.linspace(1, 0, k, endpoint=False, dtype=np.float32) ** 2, n)
-    return csr_array((weights, np.vstack(chosen).ravel(), np.arange(n + 1) * k), (n, n))

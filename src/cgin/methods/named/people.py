@@ -1,0 +1,58 @@
+"""What is known of the nodes themselves, which is worked out once for all hidings."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from cgin.methods.named.features import Features
+from cgin.methods.named.known import BLOCK, Known
+from cgin.methods.named.relevance import relevant
+from cgin.problem.attributes import Attribute, encode
+
+PEERS, POOL = 30, 5_000  # so many peers, from at most so many nodes
+
+
+class People:
+    """The nodes' relevant attributes, and each one's peers in them.
+
+    Those who did not answer often lack attributes too, and a rehearsal must not know more than
+    that. So a node has two rows: as it is, and with the blanks of a node that was really lost.
+    """
+
+    def __init__(self, whole: Known, rng: np.random.Generator) -> None:
+        self.positions = {name: i for i, name in enumerate(_names(whole))}
+        nodes = np.arange(whole.n)
+        lost = nodes if whole.answered.all() else rng.permutation(nodes[~whole.answered])
+        like = np.append(nodes, np.where(whole.answered, np.resize(lost, whole.n), nodes))
+        self.attributes = [
+            attribute.of(np.tile(nodes, 2), given=attribute.groups[like] > 0)
+            for attribute in relevant(whole, encode(whole.seen.attributes))
+        ]
+        self.peers = _peers(self.attributes, whole.n, rng)
+
+    def features(self, known: Known) -> Features:
+        """Return the features of an observation of some or all of these nodes."""
+        nodes = np.array([self.positions[name] for name in _names(known)])
+        rows = nodes + len(self.positions) * ~known.answered
+        return Features(known, [a.of(rows) for a in self.attributes], self.peers[rows][:, nodes])
+
+
+def _names(known: Known) -> list:
+    return [*known.seen.nodes, *known.seen.missing]
+
+
+def _peers(attributes: list[Attribute], n: int, rng: np.random.Generator) -> csr_array:
+    """Return, for each row, falling weights on the other nodes most like it in all attributes."""
+    if not attributes:
+        return csr_array((2 * n, n), dtype=np.float32)
+    X = np.hstack([attribute.points for attribute in attributes])
+    pool = rng.permutation(n)[:POOL]
+    k, chosen = min(PEERS, len(pool) // 3 + 1), []
+    for rows in np.array_split(np.arange(2 * n), n * len(pool) // (5 * BLOCK) + 1):
+        # Noise breaks ties, so that nodes with equal attributes do not all share the same peers.
+        distance = 1e-3 * rng.random((len(rows), len(pool)), np.float32) - X[rows] @ X[pool].T
+        distance[rows[:, None] % n == pool] = np.inf
+        best = np.argpartition(distance, k - 1)[:, :k]
+        order = np.argsort(np.take_along_axis(distance, best, 1))
+        chosen.append(pool[np.take_along_axis(best, order, 1)])
+    weights = np.tile(np.linspace(1, 0, k, endpoint=False, dtype=np.float32) ** 2, 2 * n)
+    return csr_array((weights, np.vstack(chosen).ravel(), np.arange(2 * n + 1) * k), (2 * n, n))
