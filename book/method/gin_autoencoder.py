@@ -329,7 +329,8 @@ say(f"""
 # %% [markdown]
 # Now watch the completion take shape. To see what the model believes at each stage, we join every
 # missing node to the three observed nodes that it scores highest. At epoch 0 it has learned nothing,
-# so those choices mean nothing yet. Drag the slider to move through training.
+# so those choices mean nothing yet. Drag the slider to move through training. In Jupyter, it moves
+# only once you have run its cell.
 
 # %% tags=["hide-input"]
 places = layout(split.observed)

@@ -1,6 +1,6 @@
+import shutil
 import subprocess
 import sys
-import tarfile
 from zipfile import ZipFile
 
 import pytest
@@ -12,8 +12,9 @@ from cgin.locations import book_root
 
 def test_a_wheel_built_from_the_sdist_ships_the_book(tmp_path):
     root = book_root()
-    with tarfile.open(next(SdistBuilder(str(root)).build(directory=str(tmp_path)))) as sdist:
-        sdist.extractall(tmp_path / "source", filter="data")
+    shutil.unpack_archive(
+        next(SdistBuilder(str(root)).build(directory=str(tmp_path))), tmp_path / "source"
+    )
     (unpacked,) = (tmp_path / "source").iterdir()
     with ZipFile(next(WheelBuilder(str(unpacked)).build(directory=str(tmp_path)))) as wheel:
         names = set(wheel.namelist())

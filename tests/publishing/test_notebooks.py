@@ -38,6 +38,14 @@ def test_papermill_marks_a_notebook_and_runs_to_its_end(
     cells = nbformat.read(tmp_path / "marked.ipynb", as_version=4).cells
     (check,) = (cell for cell in cells if role(cell) == "check")
     assert check.outputs[0].text.startswith(f"Exercise 1: {mark}")
+    shown = [
+        out.data["text/markdown"]
+        for c in cells
+        if role(c)
+        for out in c.get("outputs", [])
+        if "data" in out
+    ]
+    assert [words.startswith("<details") for words in shown] == [True] * (not student)
 
 
 def test_a_students_work_is_never_replaced(book, tmp_path):

@@ -6,6 +6,8 @@ from typing import Any
 
 # What Markdown, MyST, HTML or TeX would act on: anywhere, or only where a line starts.
 _ACTIVE = re.compile(r"""[\\`*_{}\[\]<>&#|~$@:"]|(?<=www)\.|^[-+=%(!]|(?<=\d)[.)](?= |$)""")
+# In a notebook that it does not trust, Jupyter strips the attribute `hidden` but keeps this.
+HIDDEN = ' style="display:none"'
 ANCHOR = re.compile(r'<span class="anchor" id="([\w-]+)">')
 
 
@@ -52,7 +54,7 @@ def dropdown(title: str, body: str, kind: str = "folded") -> str:
 def image(png: str, alt: str, width: int, hidden: bool = False) -> str:
     """Return an image that carries its own base-64 data."""
     source = "data:image/png;base64," + "".join(png.split())
-    return f'<img src="{source}" alt="{attribute(alt)}" width="{width}"{" hidden" * hidden}>'
+    return f'<img src="{source}" alt="{attribute(alt)}" width="{width}"{HIDDEN * hidden}>'
 
 
 def as_markdown(data: Mapping[str, str], metadata: Mapping[str, Any]) -> str:

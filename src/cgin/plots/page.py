@@ -30,9 +30,8 @@ __all__ = ["anchor", "bars", "folded", "say", "scrubber", "show", "source", "tab
 _MAX_WIDTH = 7.5  # inches; the text of a wider figure cannot be read on a phone
 _SHOWN_DPI, _SAVED_DPI = 110, 180
 _SLIDE = (
-    "const box = this.closest('.scrubber'), frames = box.querySelectorAll('img');"
-    "frames.forEach((frame, i) => frame.hidden = i != this.value);"
-    "box.querySelectorAll('output').forEach((name, i) => name.hidden = i != this.value)"
+    "for (const tag of ['img', 'output']) this.closest('.scrubber').querySelectorAll(tag)"
+    ".forEach((part, i) => part.style.display = i == this.value ? '' : 'none')"
 )
 
 
@@ -67,7 +66,7 @@ def scrubber(figures: Iterable[Figure], labels: Iterable[str], caption: str, alt
     for i, (figure, name) in enumerate(zip(figures, labels, strict=True)):
         png, width = _picture(figure, alt)
         frames.append(markup.image(png, f"{alt} ({name})", width, hidden=i > 0))
-        names.append(f"<output{' hidden' * (i > 0)}>{text(name)}</output>")
+        names.append(f"<output{markup.HIDDEN * (i > 0)}>{text(name)}</output>")
     slider = (
         f'<input type="range" min="0" max="{len(frames) - 1}" value="0" autocomplete="off" '
         f'aria-label="Frame" oninput="{_SLIDE}">'

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from copy import deepcopy
 from itertools import count
 from pathlib import Path
+from textwrap import indent
 
 import nbformat
 from nbformat import NotebookNode
@@ -19,7 +20,12 @@ from cgin.publishing.rendering import numbered
 # Jupyter shows a collapsed cell's first line, which must not give an answer away.
 _FOLDED_NOTE = "# Supporting code. Click to read it."
 _SOLUTION_NOTE = "# The solution. Running it replaces your own answer."
-_NUMBERS_NOTE = "# The solution's numbers. Click below to see them."
+# Running a cell opens its collapsed output, so the numbers need a fold of their own.
+_NUMBERS = """# The solution's numbers.
+from cgin.plots.page import folded
+
+with folded("Show the numbers"):
+"""
 
 
 def portable(
@@ -47,8 +53,10 @@ def portable(
             elif part == "solution":
                 cell.source = dropdown("Solution", cell.source)
         elif part == "solution":
-            note = _NUMBERS_NOTE if "remove-input" in tags(cell) else _SOLUTION_NOTE
-            cell.source = f"{note}\n{cell.source}"
+            if "remove-input" in tags(cell):
+                cell.source = _NUMBERS + indent(cell.source, "    ")
+            else:
+                cell.source = f"{_SOLUTION_NOTE}\n{cell.source}"
             cell.metadata.update(jupyter={"source_hidden": True}, collapsed=True)
         elif part == "answer":
             cell.metadata.tags.append("raises-exception")  # a faulty answer does not stop the run
