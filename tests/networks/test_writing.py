@@ -115,6 +115,14 @@ def test_directions_sides_and_the_typed_order_are_kept(tmp_path, ending, directe
     assert dict(back.nodes(data="bipartite")) == {"a": 0, "d": 1, "e": None}
 
 
+@pytest.mark.parametrize("ending", GRAPH_SUFFIXES)
+def test_numbered_nodes_are_not_renamed_by_their_attributes(tmp_path, ending):
+    graph = nx.path_graph(2)
+    nx.set_node_attributes(graph, {0: "Ana", 1: "Bo"}, "name")
+    back = read_back(graph, tmp_path / f"whole{ending}")
+    assert dict(back.nodes(data="name")) == {"0": "Ana", "1": "Bo"}
+
+
 def test_gml_says_that_it_is_undirected_and_has_no_exponents(tmp_path):
     write_graph(nx.Graph([(1, 2, {"weight": 1e-7})]), path := tmp_path / "whole.gml")
     assert "directed 0\n" in path.read_text()

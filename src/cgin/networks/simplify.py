@@ -220,6 +220,8 @@ class Listing:
         directed = len(back) > 0 and not mirrored if self.directed is None else self.directed
         if not directed:
             rows = self._merge(rows, pair, data, None if agree else weight, "reversed edge")
+            if mirrored and "keeping" not in self.losses[-1]:  # as in any symmetric matrix
+                self.notes.append(self.losses.pop())
 
         records = map(data.__getitem__, rows.tolist()) if data else repeat({})
         graph = _assemble(names, self.nodes, u[rows], v[rows], records, directed)

@@ -277,6 +277,8 @@ def test_a_table_of_nominations_keeps_its_other_columns_apart(read, spell, blank
         ("from to\n" + rows("{n}7 {u} {v}", NUMBERED), "header is one short"),
         ("Name,Friend 1,Friend 2,Friend 3\nAna,Bo,Cy,Dev\nBo,Eli,Fay,\n", "adjlist"),
         ("id,friend_1,friend_2\n1,2,3\n2,3,4\n3,4,5\n", "adjlist"),
+        ("1,2,3\n2,3,NA\n3,4,1\n4,1,NA\n", "adjlist"),
+        ("id,best friend,next friend\n1,2,3\n2,3,4\n3,4,1\n4,1,2\n", "adjlist"),
         ("id,f1,f2\n1,2,3\n2,3,4\n3,4,1\n4,1,2\n", "adjlist"),
         ("ego,alter,tie\n1,2,1\n1,3,0\n3,4,1\n", "'tie' may say which are edges"),
         ("Name,Friends\nAna,Bo;Cy\nBo,Ana\nCy,Ana\n", "several nodes"),

@@ -33,6 +33,7 @@ TABLES = {
     "rows in another order": (f",{PEOPLE}\nDev,0,0,1,0\nCy,1,1,0,0\nBo,1,0,0,0\nAna", NAMES),
     "some did not answer": (f",{PEOPLE}\nAna,0,1,1,0\nCy,1,1,0,1", NAMES),
     "totals": (f",{PEOPLE},Total\nAna,,1,1,,2\nBo,,,1,,1\nCy,,,,1,1\nTotal,0,1,2,1,4", NAMES),
+    "footnote": (FULL + "\nSource: our survey", NAMES),
     "row of totals": (FULL + "\nTotal,2,2,3,1", NAMES),
     "no names": (matrix(), NUMBERS),
     "no names, empty cells": (matrix().replace("0", ""), NUMBERS),

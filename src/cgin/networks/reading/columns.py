@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import combinations
 
-from cgin.networks.reading.cells import DATE, NUMBER, all_match, counts_rows
+from cgin.networks.reading.cells import ABSENT, DATE, NUMBER, all_match, counts_rows
 from cgin.networks.words import WEIGHTS, shape, words
 
 SOURCES = "source src from sender origin orig ego caller citing follower von quelle origen"
@@ -17,6 +17,7 @@ SIDES = [
 # Headings of columns that describe an edge, and cannot be one of its ends.
 DETAILS = WEIGHTS | {"time", "timestamp", "date", "year", "t", "duration", "score", "type", "age"}
 DETAILS |= {"interaction", "relation", "relationship", "unnamed", "index", "wave", "rating", "port"}
+DETAILS |= {"inferred"}
 ROW_NUMBERS = {("id",), ("no",), ("nr",), ("row",), ("edge",), ("edge", "id"), ("key",), ()}
 NOMINATIONS = {"friend", "choice", "nomination", "alter", "contact", "neighbour", "neighbor"}
 _NOUNS = """id ids name names node nodes vertex vertices label person people user users member actor
@@ -127,18 +128,18 @@ def choose_ends(
     if named:
         return named
     if a and words("".join(header[a - 1 : a])) == ("id",):  # of a node: "id, boss, years"
-        nouns = all(NOUNS.intersection(words(header[i])) for i in (a, b))
-        if text[a] != text[b] or not (text[a] or nouns or common(a, b) > CHANCE):
-            raise doubt(a - 1, a, b)
-    for c in free[2:3]:
-        names = cells[a] | cells[b]
+        nouns = [NOUNS.intersection(words(header[i])) for i in (a, b)]
+        if text[a] != text[b] or not (text[a] or (all(nouns) and nouns[0] != nouns[1])):
+            raise doubt(a - 1, a, b, more=ADJLIST if text[a] == text[b] else "")
+    for c in free[2:3]:  # is the third an end too?
+        names, third = cells[a] | cells[b], cells[c] - ABSENT - {"NA"}
         numbered = len(columns[a]) > 4 and counts_rows(columns[a]) and common(b, c) > CHANCE
-        if numbered or (text[c] and text[a] != text[b]):
-            raise doubt(a, b, c)
-        alike = not header and set(map(shape, cells[c])) <= set(map(shape, names))
-        mostly = 2 * len(cells[c] & names) > len(cells[c])
-        if (text[c] and (alike or mostly)) or ("" in columns[c] and mostly):
-            raise doubt(a, b, c, more=ADJLIST)
+        if 2 * len(third & names) > len(third):
+            neighbours = text[c] or numbered or third != set(columns[c])
+        else:
+            neighbours = text[c] and not header and {*map(shape, third)} <= {*map(shape, names)}
+        if neighbours or numbered or (text[c] and text[a] != text[b]):
+            raise doubt(a, b, c, more=ADJLIST if neighbours else "")
     return a, b
 
 

@@ -62,7 +62,13 @@ def read_edges(table: Table, options: Options) -> Listing:
     listing.kind += "" if heads else ", no header"
     listing.directed = {"sym": False, "asym": True}.get(str(konect))
 
-    sources, targets = _ends(table, cells[ends[0]], cells[ends[1]], options, own)
+    targets: list[Any]
+    sources, targets = cells[ends[0]], cells[ends[1]]
+    # In our own tables a node with no edges has a row with no target, but with its mark.
+    _check_filled(table, sources, cells[heads.index(OWN_COLUMN)] if own else targets)
+    sources, targets = (
+        (sources, [v or None for v in targets]) if own else _ends(table, sources, targets, options)
+    )
     if options.format == "two-mode" or konect == "bip":
         sources, targets = two_sides(listing, sources, targets)
     elif options.format != "edges" and not own:
@@ -138,20 +144,20 @@ def _split_cytoscape_names(heads: list[str], cells: list[list[str]]) -> None:
             cells += transpose(parts, 3)[::2]
 
 
+def _check_filled(table: Table, *columns: list[str]) -> None:
+    if gaps := [column.index("") for column in columns if "" in column]:
+        raise ValueError(
+            f"On line {table.lines[min(gaps)]} ({', '.join(table.rows[min(gaps)][:4])}) an end is "
+            "missing: an edge needs two columns. Complete or delete that line; a node with no "
+            "edges goes in --nodes FILE (nodes=)."
+        )
+
+
 def _ends(
-    table: Table, sources: list[str], targets: list[Any], options: Options, own: bool
+    table: Table, sources: list[str], targets: list[Any], options: Options
 ) -> tuple[list[str], list[Any]]:
     """Return the ends in one spelling, with None for a target that stands for nobody."""
     left, right = set(sources), set(targets)
-    if "" in left or ("" in right and not own):
-        gap = min(column.index("") for column in (sources, targets) if "" in column)
-        raise ValueError(
-            f"On line {table.lines[gap]} ({', '.join(table.rows[gap][:4])}) an end is missing: an "
-            "edge needs two columns. Complete or delete that line; a node with no edges goes in "
-            "--nodes FILE (nodes=)."
-        )
-    if own:
-        return sources, [name or None for name in targets]
     marks = nobodies(left | right, options)
     if marks and options.na is None:
         marks = _sure_marks(table, marks, sources, targets)

@@ -1,6 +1,7 @@
 """Open a file, and tell which kind it is."""
 
 import gzip
+import logging
 import re
 import zlib
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from charset_normalizer import from_bytes
 
 from cgin.checks import TooLargeError
 
+logger = logging.getLogger(__name__)
 MAX_BYTES = 1_000_000_000  # after unpacking
 MAX_PACKING, ANY_PACKING = 200, 20_000_000  # past so many bytes, a file may swell only so much
 LAYOUTS = ("edges", "two-mode", "matrix", "incidence", "adjlist", "sif")
@@ -89,6 +91,8 @@ def decode(data: bytes, encoding: str | None) -> str:
     except UnicodeError as error:
         # The detector never sees valid UTF-8: it takes names such as NF-κB for Windows-1252.
         if not encoding and (found := from_bytes(data, cp_isolation=["utf_16", "cp1252"]).best()):
+            if found.encoding == "cp1252":  # other Latin code pages look just like it
+                logger.warning("Read as Windows-1252. If accents look wrong, give --encoding.")
             return str(found)
         raise ValueError(
             f"This is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Name its encoding "

@@ -87,7 +87,8 @@ def _find_header(table: Table, wanted: set[str]) -> int | None:
             return k
         if used:
             break
-        if likely is None and len(top) > 1 and len(row) >= max(2, width - 1):
+        titled = sum(len(above) >= width for above in rows[:k]) < 2
+        if likely is None and titled and len(top) > 1 and len(row) >= max(2, width - 1):
             worded = (ends or sum(map(is_heading, row)) > 1) and not _is_like_the_rest(top)
             numbers = any(map(NUMBER.fullmatch, row))
             likely = k if not numbers and (worded or tops_numbers(top)) else None

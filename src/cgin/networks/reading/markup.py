@@ -13,7 +13,8 @@ WHOLE, REAL = ("int", "integer", "long", "short", "byte"), ("float", "double")
 
 def read_graphml(source: bytes | str) -> Listing:
     """Return the network in a GraphML file. Nested groups are flattened."""
-    listing, arcs, graphs = Listing("GraphML"), [], []
+    listing, arcs = Listing("GraphML"), []
+    graphs: list[Element] = []
     keys: dict[tuple[str, str], tuple[str, str]] = {}
     defaults: dict[str, Record] = {"node": {}, "edge": {}}
     for tag, element in _elements(source, graphs):
@@ -48,7 +49,8 @@ def read_graphml(source: bytes | str) -> Listing:
 
 def read_gexf(source: bytes | str) -> Listing:
     """Return the network in a GEXF file of any version. Times stay text."""
-    listing, arcs, graphs, exported = Listing("GEXF"), [], [], False
+    listing, arcs, exported = Listing("GEXF"), [], False
+    graphs: list[Element] = []
     keys: dict[tuple[str, str], tuple[str, str]] = {}
     defaults: dict[str, Record] = {"node": {}, "edge": {}}
     for tag, element in _elements(source, graphs):

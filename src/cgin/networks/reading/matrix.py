@@ -72,7 +72,7 @@ def read_matrix(table: Table, options: Options) -> Listing | None:
     listing = table.listing
     listing.kind = "incidence matrix" if two_mode else "adjacency matrix"
     if top and side and (len(rows) > len(grid) + 1 or len(rows[0]) > grid.shape[1] + 1):
-        listing.losses.append("left out the totals")
+        listing.losses.append("left out totals or notes")
     if not (top or side):
         listing.notes.append("no names, so nodes are numbered from 1")
     down, across = ([str(i + 1) for i in range(n)] for n in grid.shape)
@@ -113,7 +113,9 @@ def _frame(rows: list[list[str]], header: bool | None) -> Matrix:
     top = [] if not header else first if no_corner else first[1:]
     if len(top) > 1 and top[-1].lower() in TOTALS:
         top, body = top[:-1], [row[: len(top)] for row in body]
-    if top and len(body) > 1 and body[-1][0].lower() in TOTALS:
+    while top and len(body) > 1 and body[-1][0] not in top:  # a total or a note below
+        if not (body[-1][0].lower() in TOTALS or (len(body[-1]) == 1 and body[0][0] in top)):
+            break
         body = body[:-1]
     return Matrix(top, [row[0] for row in body], [row[1:] for row in body])
 

@@ -4,7 +4,6 @@ import io
 import re
 
 import numpy as np
-from scipy.io import mmread
 from scipy.sparse import coo_array
 
 from cgin.networks.reading.names import two_sides
@@ -13,6 +12,8 @@ from cgin.networks.simplify import Listing, check_size
 
 def read_matrix_market(text: str, two_mode: bool) -> Listing:
     """Return the edges of a matrix, whose nodes are numbered from 1."""
+    from scipy.io import mmread  # slow to import, and seldom needed
+
     lines = [line for line in map(str.strip, text.splitlines()) if line]
     comments = [line.lstrip("%# ") for line in lines if line[0] in "%#"]
     entries = [line for line in lines if line[0] not in "%#"]

@@ -9,7 +9,7 @@ from cgin.networks.reading.cells import MISSING, Options, Table
 from cgin.networks.simplify import Listing
 from cgin.networks.words import count
 
-LABELS = ("label", "name", "Label", "Name", "shared name", "_graphml_vertex_id")
+LABELS = ("label", "name", "Label", "Name", "shared name", "_graphml_vertex_id", "id")
 
 
 def nobodies(names: Iterable[str], options: Options) -> set[str]:
@@ -53,13 +53,14 @@ def name_nodes(listing: Listing, by_id: bool) -> None:
     """Name the nodes of a graph format. Labels do so, if most differ and the ids are serial."""
     nodes = listing.nodes
     serial = listing.kind == "GML" or all(re.fullmatch(r"(n\d+::)*n?\d+", str(n)) for n in nodes)
-    found = [{n: _text(data[key]) for n, data in nodes.items() if key in data} for key in LABELS]
-    found = [{} if all(str(n) == name for n, name in f.items()) else f for f in found]
-    key, labels = max(zip(LABELS, found, strict=True), key=lambda item: len(set(item[1].values())))
-    if by_id or not serial or 2 * len(set(labels.values())) <= len(nodes):
-        labels = {}
-    if labels:
-        listing.notes.append(f"nodes named by their {key!r}")
+    labels: dict[Any, str] = {}
+    for key in LABELS if serial and not by_id else ():
+        found = {node: _text(data[key]) for node, data in nodes.items() if key in data}
+        telling = listing.kind == "GML" or any(str(node) != found[node] for node in found)
+        if telling and 2 * len(set(found.values())) > len(nodes):
+            labels = found
+            listing.notes.append(f"nodes named by their {key!r}")
+            break
     if list(map(str, nodes)) != list(map(str, range(len(nodes)))):
         for node in (node for node, label in labels.items() if label != str(node)):
             nodes[node].setdefault("original_id", node)

@@ -71,9 +71,8 @@ def read_json(text: str) -> Listing:
     if parts is not top:
         nodes, edges = ([item["data"] for item in items] for items in (nodes, edges))
     for record in nodes + edges:
-        for key in ("id", "source", "target"):  # NetworkX saves a tuple as a list
-            if isinstance(record.get(key), list):
-                record[key] = tuple(record[key])
+        listed = [k for k in ("id", "source", "target") if isinstance(record.get(k), list)]
+        record |= {k: tuple(record[k]) for k in listed}  # NetworkX saves a tuple as a list
     ends = {edge[end] for edge in edges for end in ("source", "target")}
     # D3's links may give the nodes' positions in their list.
     key = next((k for k in ("id", "key", "name") if ends <= {node.get(k) for node in nodes}), None)

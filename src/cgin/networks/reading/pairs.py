@@ -16,6 +16,7 @@ Columns = dict[Any, list[Any]]
 TIES = {"tie", "tied", "edge", "link", "linked", "connected", "knows", "friend", "friends", "met"}
 TIES |= {"friendship", "advice", "nominated", "attended", "present"}
 STACKS = {"ego", "egoid", "respondent", "resp", "participant", "case", "network", "netid", "graph"}
+STACKS |= {"canvas", "imputation"}  # as in networkCanvasEgoUUID, and from `write_samples`
 BLANK = -math.inf
 
 
@@ -31,36 +32,31 @@ def list_pairs(
     if own := OWN_COLUMN in values:
         _take_nodes(listing, sources, targets, values)
     arcs = _take_directions(values, own)
-    if tie is None:
+    if tie is None or tie not in values:
         tie = weight_heading(tuple(values))
     if tie is None and not own:
         tie = _find_tie(sources, targets, values, options)
-    keep = np.array([v is not None for v in targets] if None in targets else [True] * len(targets))
+    keep = np.array([v is not None for v in targets])
     if tie is not None and (scores := _scores(values[tie], tie)) is not None:
         scores = _decode(listing, sources, targets, scores, options, own)
         keep &= ~np.isnan(scores) & (scores != 0)
-        column = values[tie]
-        if weight_heading((tie,)) is None:
+        given = scores[np.isfinite(scores) & keep]
+        whole = not (given % 1).any() and not any(
+            type(v) is float for v in compress(values[tie], keep)
+        )
+        weights = [(int(s) if whole else s) if math.isfinite(s) else None for s in scores.tolist()]
+        if weight_heading((tie,)) is not None:
+            values[tie] = weights
+        else:
             del values[tie]
             listing.notes.append(f"ties from column {tie!r}")
-            tie = "weight" if (scores[keep] != 1).any() else None
-        if tie is not None:
-            kind = (
-                float
-                if any(type(value) is float and value == value for value in column)
-                or (scores[keep & (scores != BLANK)] % 1).any()
-                else int
-            )
-            values[tie] = [kind(s) if math.isfinite(s) else None for s in scores.tolist()]
-    data = list(records(values)) if values else listing.data
+            values |= {"weight": weights} if (given != 1).any() else {}
+    found = [sources, targets, list(records(values)) if values else [], arcs]
     if not keep.all():
         listing.add_nodes(n for pair in zip(sources, targets, strict=True) for n in pair)
         listing.nodes.pop(None, None)
-        kept = keep.tolist()
-        sources, targets, data, arcs = (
-            list(compress(x, kept)) for x in (sources, targets, data, arcs)
-        )
-    listing.sources, listing.targets, listing.data = sources, targets, data
+        found = [list(compress(column, keep)) for column in found]
+    listing.sources, listing.targets, listing.data, arcs = found
     listing.declare(arcs)
 
 
@@ -68,9 +64,9 @@ def check_one_network(
     heads: Sequence[str], cells: Sequence[Sequence[str]], ends: Sequence[int]
 ) -> None:
     """Refuse a stack of networks, whose nodes would merge."""
-    titles = [set(words(head)) - {"id", "no", "nr", "number"} for head in heads]
+    titles = [set(words(head)) - {"id", "uuid", "no", "nr", "number"} for head in heads]
     for i, title in enumerate(titles):
-        stacks = len(title) == 1 and title <= STACKS | {"imputation"}
+        stacks = bool(title) and title <= STACKS
         if not stacks or any(title <= titles[end] for end in ends):
             continue
         members = {pair for end in ends for pair in zip(cells[i], cells[end], strict=True)}
@@ -97,34 +93,34 @@ def _take_nodes(listing: Listing, sources: list[Any], targets: list[Any], values
 def _take_directions(values: Columns, own: bool) -> list[bool]:
     """Remove Gephi's column Type, and return which rows it calls directed."""
     for key in [key for key in values if str(key).lower() == "type"]:
-        kinds = {kind: str(kind).lower() for kind in set(values[key]) - {None}}
-        if kinds and set(kinds.values()) <= {"directed", "undirected"}:
-            column = values.pop(key)
+        kinds = [str(kind).lower() for kind in values[key]]
+        if set(kinds) - {"none"} <= {"directed", "undirected"} and set(kinds) != {"none"}:
+            del values[key]
             for other in [k for k in values if own and str(k).lower() == "type_"]:
                 values[other[:-1]] = values.pop(other)  # it made way for Gephi's
-            return [kinds.get(kind) == "directed" for kind in column]
+            return [kind == "directed" for kind in kinds]
     return []
 
 
 def _scores(column: list[Any], key: Any = None) -> np.ndarray | None:
     """Return a column's strengths of tie, or None if it is text. A `key` must not be mixed."""
-    found = {
-        value: BLANK
-        if value is None
-        else value
-        if isinstance(value, int | float)
-        else None
-        if "," in str(value)
-        else score(str(value))
-        for value in set(column)
-    }
-    odd = [value for value in column if found[value] is None] if None in found.values() else []
-    if odd and key is not None and (2 * len(odd) < len(column) or score(str(odd[0])) is not None):
+
+    def strength(value: Any) -> float | None:
+        if value is None:
+            return BLANK
+        found = value if type(value) is float else None if "," in str(value) else score(str(value))
+        return None if found in (math.inf, BLANK) else found
+
+    scores = list(map(strength, column))
+    if None not in scores:
+        return np.array(scores, dtype=float)
+    odd = column[scores.index(None)]
+    if key is not None and (2 * scores.count(None) < len(column) or score(str(odd)) is not None):
         raise ValueError(
-            f"The column {key!r} holds {odd[0]!r}. Write a plain number such as 1200 or 1.2, or "
-            "NA where the tie is unknown."
+            f"The column {key!r} holds {odd!r}. Write a plain number such as 1200 or 1.2, or NA "
+            "where the tie is unknown."
         )
-    return None if odd else np.array(list(map(found.__getitem__, column)), dtype=float)
+    return None
 
 
 def _lists_every_pair(sources: list[Any], targets: list[Any]) -> bool:

@@ -24,8 +24,6 @@ def split_text(text: str, stated: str | None = None) -> Table:
     """Return the table in a text. `stated` is the format that the user or the extension gives."""
     if max(text.count("\n"), text.count("\r")) > MAX_LINES:
         raise TooLargeError(f"It is past the limit of {MAX_LINES:,} lines. Remove repeated rows.")
-    if text[:1000].count("\0") > 2:
-        raise ValueError("This is not text, or else it needs --encoding utf-16-le (encoding=).")
     table = Table(quoted_na='"NA"' in text)
     lines = io.StringIO(text.rstrip("\x1a"), newline="").readlines()
     rest = enumerate(lines, 1)
@@ -35,6 +33,8 @@ def split_text(text: str, stated: str | None = None) -> Table:
                 cells = _split(line, own[1] or own[2], rest, number, padded=False)
                 table.add(number, list(map(unescape, cells)) if "'" in "".join(cells) else cells)
         return table
+    if text[:1000].count("\0") > 2:
+        raise ValueError("This is not text, or else it needs --encoding utf-16-le (encoding=).")
     _take_dictionaries(lines, table)
     delimiter = _find_delimiter(_sample(lines), stated)
     table.spaced = delimiter is None

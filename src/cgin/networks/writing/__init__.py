@@ -237,7 +237,7 @@ def _cell(path: Path) -> tables.Cell:
     return tables.text_cell(delimiter) if delimiter else lambda value: value
 
 
-def _open(path: Path, mode: str, **text: str) -> Any:
+def _open(path: Path, mode: str, **text: Any) -> Any:
     if path.suffix.lower() == ".gz":
         return gzip.open(path, mode, compresslevel=4, **text)  # 9 takes ten times as long
     return path.open(mode, **text)

@@ -9,6 +9,7 @@ import logging
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -120,28 +121,22 @@ def gml_lines(flat: Flat) -> Iterator[str]:
 
 def _gml(value: Any) -> str:
     if isinstance(value, str):
-        return (
-            '"'
-            + re.sub(
-                '[^ -~]|[&"]',
-                lambda c: {"&": "&amp;", '"': "&quot;"}.get(c[0], f"&#{ord(c[0])};"),
-                value,
-            )
-            + '"'
-        )
+        return f'"{escape(value, ENTITIES).encode("ascii", "xmlcharrefreplace").decode()}"'
     if isinstance(value, float):  # Cytoscape cannot parse an exponent
         text = repr(value).replace("-inf", "-INF").replace("inf", "+INF")
         return np.format_float_positional(value, trim="0") if "e" in text else text
     return str(int(value))
 
 
+def _gml_line(key: str, value: Any) -> str:
+    return f"    {key} {_gml(value)}\n"
+
+
 def _gml_details(columns: dict[str, Column], reserved: set[str]) -> list[Any]:
     groups: dict[str, list[Any]] = {}
     for key, name in rename(columns, _gml_key, reserved).items():
         outer, _, inner = name.rpartition(".")
-        groups.setdefault(outer, []).append(
-            columns[key].spelt(lambda v, k=inner: f"    {k} {_gml(v)}\n")
-        )
+        groups.setdefault(outer, []).append(columns[key].spelt(partial(_gml_line, inner)))
     parts = groups.pop("")
     for outer, inside in groups.items():
         parts.append([text and f"    {outer} [\n{text}    ]\n" for text in lines(*inside)])
