@@ -29,7 +29,10 @@ from cgin.networks.words import count
 __all__ = ["FORMATS", "read_graph", "read_names"]
 
 logger = logging.getLogger(__name__)
-TITLES = {"graphml": "GraphML", "gexf": "GEXF", "gml": "GML", "json": "node-link JSON", "dl": "DL"}
+READERS = {"graphml": read_graphml, "gexf": read_gexf, "gml": read_gml, "json": read_json}
+# What a parser raises at a part that is missing, of the wrong kind, too large or nested too deep.
+MALFORMED = (ValueError, SyntaxError, LookupError, TypeError, AttributeError, OverflowError,
+             RecursionError)  # fmt: skip
 
 
 def read_graph(
@@ -144,9 +147,8 @@ def _read(path: Path, options: Options, sheet: str | None, encoding: str | None)
     if kind == "xlsx":
         table = read_sheet(data, sheet)
     else:
-        table = split_text(
-            decode(data, encoding), stated if stated in ("csv", "tsv", "sif") else suffix(path)
-        )
+        delimited = stated if stated in ("csv", "tsv", "sif") else suffix(path)
+        table = split_text(decode(data, encoding), delimited)
     if not table.rows:
         return table.listing
     start = " / ".join(", ".join(row[:6])[:60] for row in table.rows[:3])
@@ -157,37 +159,21 @@ def _read(path: Path, options: Options, sheet: str | None, encoding: str | None)
 
 
 def _read_format(kind: str, data: bytes, options: Options, encoding: str | None) -> Listing:
+    declares_encoding = kind in ("graphml", "gexf") and not encoding
+    source: Any = data if declares_encoding else decode(data, encoding)
     if kind == "mtx":
-        return read_matrix_market(
-            decode(data, encoding), options.format in ("incidence", "two-mode")
-        )
+        return read_matrix_market(source, options.format in ("incidence", "two-mode"))
     if kind == "pajek":
-        return read_pajek(decode(data, encoding))
-    xml = {"graphml": read_graphml, "gexf": read_gexf}.get(kind)
-    text = "" if xml and not encoding else decode(data, encoding)  # XML declares its own
+        return read_pajek(source)
     try:
-        if xml:
-            return xml(text or data)
-        return (
-            read_dl(text, options.na)
-            if kind == "dl"
-            else (read_gml if kind == "gml" else read_json)(text)
-        )
+        return read_dl(source, options.na) if kind == "dl" else READERS[kind](source)
     except TooLargeError:
         raise
-    except (
-        ValueError,
-        SyntaxError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        ArithmeticError,
-        RecursionError,
-    ) as error:
+    except MALFORMED as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise ValueError(
-            f"This is not valid {TITLES[kind]} ({cause}). Export it again, or name its real format "
-            "with --format (format=)."
+            f"This is not valid {kind.upper().replace('GRAPH', 'Graph')} ({cause}). Export it "
+            "again, or name its real format with --format (format=)."
         ) from error
 
 

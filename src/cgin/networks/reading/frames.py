@@ -66,17 +66,11 @@ def _as_matrix(table: pd.DataFrame, telling: bool) -> Listing | None:
         small = side == list(range(len(side))) and len(side) <= 4 and (grid.diagonal() > 0).any()
         matrix = set(side) == set(top) and table.index.is_unique and not small
         return list_grid(Listing(), side, top, grid, False) if matrix else None
-    words = table.index.inferred_type == "string"
-    crossed = table.columns.name is not None  # by crosstab, pivot or unstack
-    same = set(side) == set(top) or (len(shared) > 1 and words)
-    if not same and not crossed:
-        pairs = named_ends([str(name) for name in (table.index.name, *top)])
-        if (
-            pairs
-            or len(top) < 2
-            or not table.index.is_unique
-            or not (words or (grid > 0).mean() < 0.8)
-        ):
+    text = table.index.inferred_type == "string"
+    same = set(side) == set(top) or (len(shared) > 1 and text)
+    if not same and table.columns.name is None:  # crosstab and pivot name their columns
+        counts = len(top) > 1 and table.index.is_unique and (text or (grid > 0).mean() < 0.8)
+        if not counts or named_ends([str(name) for name in (table.index.name, *top)]):
             return None
     ends = named_ends([str(table.index.name), str(table.columns.name)])
     return list_grid(Listing(), side, top, grid, not (same or (ends and shared)))

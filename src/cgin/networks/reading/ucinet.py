@@ -19,61 +19,79 @@ KINDS = ("fullmatrix", "upperhalf", "lowerhalf", "edgelist1", "edgelist2", "node
 def read_dl(text: str, na: Sequence[str] | None) -> Listing:
     """Return the first network in a DL file: a matrix, a list of edges or lists of neighbours."""
     head, body = re.split(r"(?i)\bdata *:", text.replace("\r", "\n"), maxsplit=1)
-    embedded = {
-        end
-        for which in re.findall(EMBEDDED, head.lower())
-        for end in ([which] if which else ["row", "col"])
-    }
     settings = dict(re.findall(r"\b(n[rcm]?|format|diagonal)[ =]+(\w+)", head.lower()))
-    _, *blocks = re.split(LABELS, re.sub(rf"(?i){EMBEDDED}|\bformat[ =]+\w+", "", head), flags=re.I)
-    labels = {
-        (k or "").lower()[:3]: _tokens(v) for k, v in zip(blocks[::2], blocks[1::2], strict=True)
-    }
-    height, width = (int(settings.get(key) or settings["n"]) for key in ("nr", "nc"))
-    check_size(max(height, width))
-    kind = settings.get("format", KINDS[0])
+    kind = settings.setdefault("format", KINDS[0])
     if kind not in KINDS:
         raise ValueError(f"its format must be one of {', '.join(KINDS)}")
-    side, top = (labels.get(end, labels.get("", [])) for end in ("row", "col"))
+    height, width = (int(settings.get(key) or settings["n"]) for key in ("nr", "nc"))
+    check_size(max(height, width))
+    side, top = _labels(head, "row", height), _labels(head, "col", width)
     two_mode = kind[-1] == "2" or ("n" not in settings and (height != width or side != top))
     listing = Listing("UCINET DL")
     if int(settings.get("nm", 1)) > 1:
         listing.losses.append(f"left out all but the first of its {settings['nm']} matrices")
-    side = side or ([] if "row" in embedded else [str(i + 1) for i in range(height)])
-    top = top or ([] if "col" in embedded else [str(i + 1) for i in range(width)])
-
     if "list" not in kind:
-        tokens = _tokens(body)
-        if len(tokens) < (height - 1) * width // 2:
-            raise ValueError("its matrix is cut short")
-        cells = np.ones((height, width), dtype=bool)
-        cells = {"upperhalf": np.triu, "lowerhalf": np.tril}.get(kind, np.asarray)(cells)
-        if settings.get("diagonal") == "absent":
-            np.fill_diagonal(cells, False)
-        if "col" in embedded:
-            top, tokens = tokens[:width], tokens[width:]
-        if "row" in embedded:
-            starts = np.cumsum([0, *(cells.sum(axis=1)[:-1] + 1)]).tolist()
-            side = [tokens.pop(i) for i in reversed(starts)][::-1]
-        grid = np.zeros(cells.shape)
-        grid[cells] = [_number(token) for token in tokens[: cells.sum()]]
+        side, top, grid = _matrix(_tokens(body), settings, side, top, (height, width))
         return list_grid(listing, side, top, grid, two_mode, na)
 
-    for row in filter(None, map(_tokens, re.split(r"(?m)^ *!", body)[0].split("\n"))):
-        u = row[0] if embedded else side[range(1, len(side) + 1).index(int(row[0]))]
+    rows = list(filter(None, map(_tokens, re.split(r"(?m)^ *!", body)[0].split("\n"))))
+    for row in rows:
+        data = {"weight": _number(row.pop())} if "edge" in kind and len(row) == 3 else {}
         others = row[1:2] if "edge" in kind else row[1:]
-        data = {"weight": _number(row[2])} if "edge" in kind and len(row) > 2 else {}
-        for v in others:
-            listing.extend(
-                [(u, v if embedded else top[range(1, len(top) + 1).index(int(v))], data)]
-            )
-        side += [u] * bool(embedded)
+        listing.extend((_name(row[0], side), _name(other, top), data) for other in others)
+    side = side or [row[0] for row in rows]
     if two_mode:
         left, right = two_sides(listing, listing.sources + side, listing.targets + top)
         listing.sources, listing.targets = left[: len(listing.data)], right[: len(listing.data)]
     else:
         listing.add_nodes(side)
     return listing
+
+
+def _labels(head: str, end: str, size: int) -> list[str]:
+    """Return the names of the rows or of the columns, or none if they are embedded in the data."""
+    if {"", end}.intersection(re.findall(EMBEDDED, head.lower())):
+        return []
+    head = re.sub(rf"(?i){EMBEDDED}|\b(format|diagonal)[ =]+\w+", "", head)
+    _, *parts = re.split(LABELS, head, flags=re.IGNORECASE)
+    found = {
+        (k or end).lower()[:3]: _tokens(v) for k, v in zip(parts[::2], parts[1::2], strict=True)
+    }
+    if end in found and len(found[end]) != size:
+        raise ValueError(f"it has {len(found[end])} labels for {size} nodes")
+    return found.get(end) or [str(i + 1) for i in range(size)]
+
+
+def _name(token: str, labels: list[str]) -> str:
+    if labels and not 1 <= int(token) <= len(labels):
+        raise ValueError(f"there is no node {token}")
+    return labels[int(token) - 1] if labels else token
+
+
+def _matrix(
+    tokens: list[str],
+    settings: dict[str, str],
+    side: list[str],
+    top: list[str],
+    shape: tuple[int, int],
+) -> tuple[list[str], list[str], np.ndarray]:
+    if len(tokens) < (shape[0] - 1) * shape[1] // 2:
+        raise ValueError("its matrix is cut short")
+    given = np.ones(shape, dtype=bool)
+    if settings["format"] != "fullmatrix":
+        given = np.triu(given) if settings["format"] == "upperhalf" else np.tril(given)
+    if settings.get("diagonal") == "absent":
+        np.fill_diagonal(given, False)
+    if not top:
+        top, tokens = tokens[: shape[1]], tokens[shape[1] :]
+    if not side:
+        starts = np.cumsum([0, *(given.sum(axis=1)[:-1] + 1)]).tolist()
+        side = [tokens.pop(i) for i in reversed(starts)][::-1]
+    if len(tokens) < given.sum():
+        raise ValueError("its matrix is cut short")
+    grid = np.zeros(shape)
+    grid[given] = [_number(token) for token in tokens[: given.sum()]]
+    return side, top, grid
 
 
 def _tokens(text: str) -> list[str]:
