@@ -12,19 +12,26 @@ import pytest
 
 import cgin
 from cgin.experiments import Run, tasks
+from cgin.experiments.provenance import hardware, versions
 from cgin.experiments.runs import revised
 from cgin.methods import METHODS
 
 PINS = Path(__file__).with_name("pins")
+MACHINE = f"{hardware()}; {versions()}"
+CHAOTIC = {"masked"}  # other rounding gives other draws, and its probabilities come from draws
 
 
 def fingerprint(method, settings):
     """A few sums over a method's probabilities, and over one of its draws."""
     result = cgin.complete(cgin.load_network("karate"), 6, method, **settings)
     P = result.probabilities()
-    sums = np.tensordot(np.random.default_rng(0).random((3, *P.shape)) ** 4, P)
-    squares = sum(degree**2 for _, degree in result.sample(0).degree)
-    return dict(zip("abcd", [*sums.tolist(), squares], strict=True))
+    weights = np.random.default_rng(0).random((2, *P.shape)) ** 4
+    return {
+        "expected degrees": (result.expected_missing_degree**2).sum(),
+        "probabilities": np.sum(weights[0] * P),
+        "probabilities again": np.sum(weights[1] * P),
+        "drawn degrees": sum(degree**2 for _, degree in result.sample(0).degree),
+    }
 
 
 def fitted(method, **settings):
@@ -56,7 +63,10 @@ def pinned(name):
 @pytest.mark.parametrize("name", CASES)
 def test_numbers_move_only_with_a_revision(name):
     assert pinned(name), "A new key. Pin it: python tests/experiments/test_revisions.py"
-    assert numbers_of(CASES[name]) == pytest.approx(pinned(name), 1e-3, 1e-6, nan_ok=True), (
+    found, expected = numbers_of(CASES[name]), pinned(name)
+    if expected.pop("machine") != MACHINE and name in CHAOTIC:
+        found, expected = found["expected degrees"], expected["expected degrees"]
+    assert found == pytest.approx(expected, 1e-3, 1e-6, nan_ok=True), (
         "The numbers moved. Raise the method's revision(settings), or the task's @revised."
     )
 
@@ -76,4 +86,5 @@ if __name__ == "__main__":
     PINS.mkdir(exist_ok=True)
     for name, run in CASES.items():
         if not pinned(name):
-            (PINS / f"{name}.json").write_text(json.dumps({run.key: numbers_of(run)}) + "\n")
+            pin = numbers_of(run) | {"machine": MACHINE}
+            (PINS / f"{name}.json").write_text(json.dumps({run.key: pin}) + "\n")

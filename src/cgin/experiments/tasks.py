@@ -53,7 +53,8 @@ def score_once(network: str, method: MethodLike, seed: int, fraction: float) -> 
 
 def curve(result: Completion, split: Split, seed: int) -> dict[str, float]:
     """Score the snapshots of training. Name each AUC `epoch/region/column`."""
-    found, snapshots = {}, result.snapshots
+    found: dict[str, float] = {}
+    snapshots = result.snapshots
     for epoch in sorted(snapshots.keys() & CURVE):
         scores = evaluate(snapshots[epoch], split, seed, ["one-step"]).query("metric == 'auc'")
         auc = scores.set_index(f"{epoch}/" + scores.region)[["value", "control"]]

@@ -69,7 +69,7 @@ class LinearLearner:
             M = earlier
         self.M.append(M)
         self.X = table + bias
-        terms = _matmul(self.X, np.hstack(M), c.ravel()).reshape(len(table), len(M), -1)
+        terms = _matmul(self.X, np.hstack(list(M)), c.ravel()).reshape(len(table), len(M), -1)
         for k in range(len(M) - 1, 0, -1):  # Horner's rule
             _add_product(terms, k - 1, k, *self.S)
         return terms[:, 0].copy()
@@ -94,10 +94,10 @@ class LinearLearner:
         d_terms[:, 0] = dH
         for k in range(1, len(M)):
             _add_product(d_terms, k, k - 1, *self.S_T)
-        d_terms, ones = d_terms.reshape(N, -1), np.ones(N, np.float32)
-        dX = _matmul(d_terms, np.hstack(M).T)
-        dM = _matmul(self.X.T, d_terms).reshape(width, -1, width).swapaxes(0, 1)
-        dc = (ones @ d_terms).reshape(-1, width)
+        flat, ones = d_terms.reshape(N, -1), np.ones(N, np.float32)
+        dX = _matmul(flat, np.hstack(list(M)).T)
+        dM = _matmul(self.X.T, flat).reshape(width, -1, width).swapaxes(0, 1)
+        dc = (ones @ flat).reshape(-1, width)
         for layer in range(len(W)):
             M, d_earlier = self.M.pop(), dM
             dJ[layer], dc = d_earlier[0], dc[: len(M)]
