@@ -3,9 +3,8 @@
 import numpy as np
 from numba import njit
 
-from cgin.checks import MAX_DENSE_NODES
-
-ONES = np.bitwise_count(np.arange(2 * MAX_DENSE_NODES))  # the set bits of every address
+# The set bits of every address. It is compiled in, so its size follows no setting.
+ONES = np.bitwise_count(np.arange(2**14))
 
 
 @njit(cache=True)
