@@ -30,6 +30,7 @@ class EdgeModel(ABC):
     overridden where the model knows a quicker way.
     """
 
+    attributes: tuple = ()  # the names of the node attributes that it used
     draws_arcs = False  # whether `draw` gives directions, or leaves them to a shared step
 
     def __init__(self, n_observed: int, n_missing: int) -> None:

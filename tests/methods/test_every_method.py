@@ -13,18 +13,6 @@ from cgin.checks import TooLargeError
 from cgin.methods import METHODS
 
 QUICK = {"cgin": {"epochs": 45}, "g-gcn": {"iterations": 15}, "kronem": {"rounds": 8}}
-AWKWARD = {
-    "one edge": nx.path_graph(2),
-    "star": nx.star_graph(8),
-    "complete": nx.complete_graph(6),
-    "isolated nodes": nx.compose(nx.path_graph(3), nx.empty_graph(9)),
-    "directed": nx.gn_graph(12, seed=0),
-    "multigraph": nx.MultiDiGraph([(0, 1), (0, 1), (1, 0), (1, 2), (2, 2), (2, 3, {"weight": 9})]),
-    "any names": nx.path_graph(
-        [(0, 1), (0, 2), "a", 1.5, frozenset("b"), "missing-1", "_missing-2"]
-    ),
-    "tuples only": nx.grid_2d_graph(3, 3),
-}
 
 
 @pytest.fixture(params=METHODS)
@@ -35,24 +23,18 @@ def run(request):
     return run
 
 
-@pytest.mark.parametrize(
-    ("name", "n_missing"), [*((name, 2) for name in AWKWARD), ("star", 1), ("star", 30)]
-)
-def test_the_result_keeps_its_contract(run, name, n_missing):
-    graph = AWKWARD[name]
-    before = copy.deepcopy(graph)
-    result = run(graph, n_missing)
-    P, No = result.probabilities(), len(graph)
-    assert P.shape == (No + n_missing, n_missing) and ((P >= 0) & (P <= 1)).all()
-    assert (P[No:] == P[No:].T).all() and not P[No:].diagonal().any()
-    assert list(result.expected_missing_degree.index) == list(graph)
-    assert result.expected_missing_degree.to_numpy() == pytest.approx(P[:No].sum(axis=1), abs=1e-5)
-    assert result.ranking().expected_missing_degree.is_monotonic_decreasing
+@pytest.mark.parametrize("method", METHODS)
+def test_the_contract(method):
+    cgin.check_method(method, **QUICK.get(method, {}))
 
-    sample = result.sample(seed=1)
-    assert len(sample) == No + n_missing and nx.number_of_selfloops(sample) == 0
-    kept = {frozenset(edge) for edge in sample.subgraph(graph).edges}
-    assert kept == {frozenset(edge) for edge in graph.edges() if edge[0] != edge[1]}
+
+def test_repeats_and_self_loops_are_dropped_from_a_copy(run):
+    graph = nx.MultiDiGraph([(0, 1), (0, 1), (1, 0), (1, 2), (2, 2), (2, 3)])
+    before = copy.deepcopy(graph)
+    result = run(graph, 2)
+    assert set(result.sample().subgraph(graph).edges) == {(0, 1), (1, 0), (1, 2), (2, 3)}
+    assert list(result.expected_missing_degree.index) == list(graph)
+    assert result.ranking().expected_missing_degree.is_monotonic_decreasing
     assert nx.utils.graphs_equal(graph, before)
 
 

@@ -1,4 +1,4 @@
-"""Estimate a whole network's statistics from the part of it that was observed."""
+"""Estimate the statistics of a whole network, and of its nodes, from the part that was observed."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,117 +6,163 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cgin.checks import missing_count, one_of, whole_number
-from cgin.estimation.blind_spots import widen
+from cgin.checks import whole_number
+from cgin.estimation import nodes
 from cgin.estimation.custom import CustomMeasure, Functions, named
-from cgin.estimation.rehiding import Statistic, View, interval, rehearse
+from cgin.estimation.effort import affordable, can_sample
 from cgin.estimation.standard import standard_statistics
-from cgin.networks.convert import adjacency, simple_graph
-from cgin.problem import MECHANISMS, MechanismName
+from cgin.estimation.trials import Sampler
+from cgin.estimation.whole import estimate_whole
+from cgin.methods import DEFAULT_METHOD, check_missing_edges, complete
+from cgin.problem import Completion, Observation
+from cgin.problem.dressing import completed
+from cgin.problem.observing import Count, as_observation
 
 
 def estimate_statistics(
     graph: Any,
-    n_missing: int,
+    n_missing: Count | None = None,
     seed: int = 0,
-    mechanism: MechanismName = "uniform",
+    mechanism: str | None = None,
     statistics: Functions | None = None,
     bounds: Mapping[str, tuple[float, float]] | None = None,
 ) -> pd.DataFrame:
-    """Estimate the statistics that a network would have with its missing nodes.
+    """Estimate the statistics that a network would have if nothing were missing.
 
-    Nodes are hidden from `graph` again, 20 times, and the change in each statistic is undone
-    from its observed value. Under uniform hiding, mean degree and clustering have unbiased
-    formulas instead. The interval comes from making the same estimate on each re-hiding, where
-    the right answer is known. Under "hubs" it also allows for lost hubs larger than any
-    observed, and under "snowball" for missing nodes that are joined to nothing.
+    There are three routes to each: take it as observed; extrapolate, by undoing what a further
+    loss does to it; or measure it on samples. All three are tried on rehearsals of the loss, where
+    the answer is known, and weighed by their errors there. The interval comes from those errors.
 
     Parameters
     ----------
-    graph : networkx.Graph
-        The observed network, in any form that `complete` takes. It is not changed.
-    n_missing : int
-        The number of missing nodes.
+    graph : Observation, or a network in any form that `observe` takes
+        What is known. A `Completion` by "masked" will do too, and saves learning again.
+    n_missing : int, optional
+        With a network: how many nodes are missing, as in `observe`.
     seed : int
-        Decides the re-hidings.
-    mechanism : {"uniform", "hubs", "fringe", "snowball"}
-        How the nodes are assumed to have gone missing; see `hide_nodes`.
+        Decides the rehearsals and the samples.
+    mechanism : {"uniform", "hubs", "fringe", "snowball", "latest"}, optional
+        How the nodes went missing. By default "uniform", or an observation's own.
     statistics : function, list of functions, or dict from name to function, optional
-        Further statistics. Each takes a NetworkX graph and returns a number, and is called 121
-        times, on copies, and under "snowball" once more, with isolated nodes added. One that has
-        a standard row's name replaces that row. One that fails on a graph in pieces gets the
-        largest component. Re-hidings on which it still fails, or gives NaN, are left out.
+        Further statistics. Each takes a NetworkX graph of the observed kind, and returns a number
+        or a vector of fixed length. It is called about 120 times, on copies, and three times as
+        often if the count is a range. One that has a standard row's name replaces that row. One
+        that fails on a graph in pieces gets the largest component. Graphs on which it still
+        fails, or gives NaN, are left out.
     bounds : dict from name to (low, high), optional
         The possible range of your own statistics, such as ``{"transitivity": (0, 1)}``. Without
-        it, a statistic is only kept from crossing zero, if it never did so on a re-hiding.
+        it, a statistic is only kept from crossing zero, if it never did so on any graph.
 
     Returns
     -------
     pandas.DataFrame
         A row for each of `mean_degree`, `average_clustering`, `largest_component` (a share),
-        `efficiency` and `largest_eigenvalue`, then yours. The columns are `observed`, `estimate`,
-        `low` and `high` (a 90% interval), and the assumed `mechanism`. With your own statistics,
-        a `note` column says where one was undefined or took the largest component.
+        `efficiency` and `largest_eigenvalue`, which ignore directions and weights. A directed
+        network adds `density`, `reciprocity`, `transitivity` and `in_degree_spread` (a standard
+        deviation). A two-mode network has each side's mean degree and `two_mode_clustering` in
+        place of `average_clustering`. Yours follow, and a vector has the rows ``name[0]``,
+        ``name[1]`` and so on.
+
+        The columns are `observed`, `estimate`, `low` and `high` (a 90% interval), the assumed
+        `mechanism`, and the `route` that weighed most. With your own statistics, a `note` column
+        says where one was undefined or took the largest component.
 
     Notes
     -----
-    The intervals take `mechanism` and `n_missing` as known. They are too narrow when most of the
-    network is missing; for the largest component and efficiency of a tree, which hiding shatters;
-    and for clustering when no triangle was seen. Under "hubs", the estimates of mean degree and
-    the eigenvalue tend to be low if degrees are very unequal, so their intervals reach far
-    upwards. Intervals are a little narrow under "fringe", and cautious under "snowball". Under
-    five nodes, the interval is the whole possible range. Past 4,096 nodes, the observed
-    efficiency is itself estimated, from 1,024 sampled nodes.
+    The intervals take the mechanism as known, and the count too unless it is a range. Under five
+    nodes, an interval is the whole possible range. Past 4,096 nodes, the observed efficiency is
+    itself estimated, from 1,024 sampled nodes.
 
     Examples
     --------
     >>> import cgin
     >>> import networkx as nx
     >>> table = cgin.estimate_statistics(nx.complete_graph(16), 4, statistics={"nodes": len})
-    >>> table.loc["mean_degree", ["observed", "estimate", "mechanism"]].to_dict()
-    {'observed': 15.0, 'estimate': 19.0, 'mechanism': 'uniform'}
-    >>> round(table.loc["nodes", "estimate"])
-    20
+    >>> table.loc[["mean_degree", "nodes"], ["observed", "estimate"]].round(1)
+                 observed  estimate
+    statistic
+    mean_degree      15.0      19.0
+    nodes            16.0      20.0
     """
-    one_of("mechanism", mechanism, MECHANISMS)
-    rng = np.random.default_rng(whole_number("seed", seed, 0))
     functions = named(statistics)
     ranges = _checked_bounds(bounds or {}, functions)
-    graph = simple_graph(graph)
-    size = len(graph) + missing_count(n_missing, len(graph))
-    observed = View(adjacency(graph), np.arange(len(graph)), size, mechanism, rng)
-
-    measures = {name: CustomMeasure(name, function, graph) for name, function in functions.items()}
-    with np.errstate(all="ignore"):  # a function may well divide by zero on some re-hiding
-        chosen = standard_statistics(observed)
-        chosen |= {name: m.statistic(observed, ranges.get(name)) for name, m in measures.items()}
-        guesses = rehearse(observed, list(chosen.values()))
-        rows = [_row(observed, *pair) for pair in zip(chosen.values(), guesses, strict=True)]
-
-    index = pd.Index(list(chosen), name="statistic", tupleize_cols=False)
-    table = pd.DataFrame(rows, index, ["observed", "estimate", "low", "high"], dtype=float)
-    table["mechanism"] = mechanism
-    if measures:
-        table["note"] = [measures[name].note if name in measures else "" for name in chosen]
-    return table
+    seen, sampler, rng = _prepare(graph, n_missing, seed, mechanism)
+    with np.errstate(all="ignore"):  # a function may well divide by zero on some graph
+        own = [CustomMeasure(name, function, seen) for name, function in functions.items()]
+        chosen = [standard_statistics(seen), *(m.statistic(ranges.get(m.name)) for m in own)]
+        tables = estimate_whole(seen, chosen, sampler, rng)
+    if own:
+        notes = ["", *(measure.note for measure in own)]
+        tables = [table.assign(note=note) for table, note in zip(tables, notes, strict=True)]
+    table = pd.concat(tables)
+    table = table[~table.index.duplicated(keep="last")].loc[table.index.unique()]
+    table.insert(4, "mechanism", seen.mechanism.name)
+    return table.rename_axis("statistic")
 
 
-def caution(mechanism: str, share: float) -> str:
-    """Return a warning where the estimates are known to be weak, and otherwise nothing."""
-    if share > 0.5:
-        return "With most nodes missing, these estimates are guesses and the intervals too narrow."
-    if mechanism == "hubs":
-        return "The largest hubs may have left no trace: trust the intervals over the estimates."
-    if mechanism == "fringe":
-        return "Under this mechanism the intervals are a little too narrow."
-    return ""
+def estimate_nodes(
+    graph: Any,
+    n_missing: Count | None = None,
+    seed: int = 0,
+    mechanism: str | None = None,
+    measures: Functions | None = None,
+) -> pd.DataFrame:
+    """Estimate each observed node's degree, PageRank and betweenness in the whole network.
+
+    An estimate starts from the observed value, scaled as rehearsals of the loss suggest. Its mean
+    over samples is mixed in only as far as that clearly ranks the nodes better in rehearsal. The
+    interval comes from the errors that nodes of like rank had there.
+
+    Parameters
+    ----------
+    graph, n_missing, seed, mechanism
+        As in `estimate_statistics`.
+    measures : function, list of functions, or dict from name to function, optional
+        Further measures, such as ``networkx.closeness_centrality``. Each takes a NetworkX graph,
+        which may be in pieces, and returns a dict with a number for every node.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each `node` and `measure`, with the columns `observed`, `estimate`, `low` and
+        `high` (a 90% interval), and `route`. PageRank and betweenness are normalised as in
+        NetworkX; they follow directions and ignore weights. `degree` counts neighbours, and a
+        directed network adds `in_degree` and `out_degree`. On a large network, betweenness is
+        estimated from the paths that start at a sample of the nodes.
+
+    Examples
+    --------
+    >>> import cgin
+    >>> table = cgin.estimate_nodes(cgin.load_network("karate"), n_missing=8)
+    >>> table.loc[33].observed.round(2).to_dict()
+    {'degree': 17.0, 'pagerank': 0.1, 'betweenness': 0.3}
+    """
+    own = {name: nodes.own_measure(name, f) for name, f in named(measures).items()}
+    seen, sampler, rng = _prepare(graph, n_missing, seed, mechanism)
+    check_missing_edges(seen)
+    return nodes.estimate(seen, own, sampler, affordable(seen)[1], rng)
 
 
-def _row(observed: View, statistic: Statistic, guesses: np.ndarray) -> tuple[float, ...]:
-    value = observed[statistic.measure]
-    if not np.isfinite(value) or np.isnan(estimate := statistic.estimate(observed)):
-        return value, np.nan, np.nan, np.nan
-    return value, estimate, *widen(observed, statistic, *interval(observed, statistic, guesses))
+def _prepare(
+    graph: Any, n_missing: Count | None, seed: int, mechanism: str | None
+) -> tuple[Observation, Sampler, np.random.Generator]:
+    """Return the observation, a way to complete it or any rehearsal of it, and a generator."""
+    rng = np.random.default_rng([whole_number("seed", seed, 0), 5])
+    result = graph if isinstance(graph, Completion) else None
+    seen = as_observation(result.seen if result else graph, n_missing, mechanism)
+    if can_sample(seen) and not (
+        result and result.seen is seen and result.method == DEFAULT_METHOD
+    ):
+        result = complete(seen, seed=seed)
+
+    def sampler(part: Observation, rng: np.random.Generator) -> Observation:
+        assert result is not None
+        if part is seen:
+            return result.draw(rng)
+        pairs = result.model.grower.draw(part, rng) if len(part.ends) else part.ends  # type: ignore[attr-defined]
+        return completed(part, pairs, rng, result.model.draws_arcs)
+
+    return seen, sampler, rng
 
 
 def _checked_bounds(bounds: Any, names: Mapping[str, Any]) -> dict[str, tuple[float, float]]:

@@ -1,17 +1,18 @@
-"""Correct a statistic that the user gives as a function of a NetworkX graph."""
+"""Measure a statistic that the user gives as a function of a NetworkX graph."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
-from numbers import Real
 from typing import Any
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 
-from cgin.estimation.rehiding import Statistic, View, extrapolate
+from cgin.estimation.trials import Statistic
+from cgin.problem import Observation
 
 Function = Callable[[nx.Graph], Any]
 Functions = Function | Iterable[Function] | Mapping[str, Function]
+MOST_TRIALS = 30  # a user's function may be slow
 
 
 def named(functions: Functions | None) -> dict[str, Function]:
@@ -34,63 +35,71 @@ def named(functions: Functions | None) -> dict[str, Function]:
     for function in table.values():
         if not callable(function):
             raise ValueError(
-                "statistics takes a function of a graph, such as networkx.transitivity, a list "
-                f"of them, or a dict from name to function. {function!r} is not a function."
+                "Give a function of a graph, such as networkx.transitivity, a list of them, or "
+                f"a dict from name to function. {function!r} is not a function."
             )
     return table
 
 
 class CustomMeasure:
-    """A user's function as a measure of views, with a record of where it had trouble."""
+    """A user's function as a measure of observations, with a record of where it had trouble."""
 
-    def __init__(self, name: str, function: Function, graph: nx.Graph) -> None:
-        self.name, self.function, self.graph = name, function, graph
-        self.labels = list(graph)
-        self.calls = self.undefined = 0
-        self.needs_connected = self.yes_or_no = False
+    def __init__(self, name: str, function: Function, seen: Observation) -> None:
+        self.name, self.function, self.seen = name, function, seen
+        self.calls, self.undefined, self.needs_connected = 1, 0, False
+        try:
+            value = self._apply(seen)
+        except Exception as error:
+            raise ValueError(
+                f"The statistic {name!r} failed on the observed graph, with {error!r}. It must "
+                f"take a NetworkX {'Di' * seen.directed}Graph and return a number."
+            ) from error
+        first = np.asarray(value)
+        if first.dtype.kind not in "biuf" or first.ndim > 1 or not first.size:
+            raise ValueError(
+                f"The statistic {name!r} returned {type(value).__name__}. Make it return a real "
+                "number for the whole graph, or a vector of them. For a value at each node, use "
+                "estimate_nodes."
+            )
+        self.labels = value.index if isinstance(value, pd.Series) else None
+        self.observed, self.yes_or_no = first.astype(float).ravel(), first.dtype.kind == "b"
+        self.undefined += not np.isfinite(self.observed).all()
 
-    def __call__(self, view: View) -> float:
+    def __call__(self, part: Observation, rng: np.random.Generator) -> np.ndarray:
+        if part is self.seen:
+            return self.observed
         self.calls += 1
         try:
-            value = self._apply(view)
-        except Exception as error:
-            if view.depth == 0:
-                raise ValueError(
-                    f"The statistic {self.name!r} failed on the observed graph, with {error!r}. "
-                    "It must take a simple undirected NetworkX graph and return a number."
-                ) from error
-            value = np.nan
-        if isinstance(value, np.ndarray) and value.size == 1:
-            value = value.item()
-        if view.depth == 0:
-            self.yes_or_no = isinstance(value, bool | np.bool_)
-        if not isinstance(value, Real | np.bool_):
-            if view.depth == 0:
-                raise ValueError(
-                    f"The statistic {self.name!r} returned {type(value).__name__}. Make it "
-                    "return one real number for the whole graph, such as a mean over nodes."
-                )
-            value = np.nan
-        self.undefined += not np.isfinite(float(value))
-        return float(value)
-
-    def statistic(self, observed: View, bounds: tuple[float, float] | None) -> Statistic:
-        """Return the statistic, within `bounds` or else those that its values suggest."""
-        value = observed[self]
-        if bounds is None:
-            values = np.array([value, *(view[self] for view in observed.rehidden)])
-            # With no sign of a value past zero, take it that the statistic cannot cross zero.
-            low = -np.inf if (values < 0).any() else 0
-            high = 0 if (values < 0).any() and not (values > 0).any() else np.inf
-            bounds = (low, 1 if self.yes_or_no else high)
-        elif value < bounds[0] or value > bounds[1]:
+            value = self._apply(part)
+            values = np.asarray(value if self.labels is None else value.reindex(self.labels), float)
+        except Exception:
+            values = np.array(np.nan)
+        if not values.ndim and not np.isfinite(values):
+            values = np.full_like(self.observed, np.nan)
+        if values.size != self.observed.size:
             raise ValueError(
-                f"The statistic {self.name!r} is {value:g} on the observed graph, outside its "
-                f"bounds {bounds}. Widen the bounds."
+                f"The statistic {self.name!r} returned {self.observed.size} values for one graph "
+                f"and {values.size} for another. Pad or cut it to one length."
             )
-        # With no ceiling it may be a count, such as of triangles, that a few hubs dominate.
-        hub_power = 2 if bounds[1] == np.inf else 0
-        return Statistic(self, partial(extrapolate, measure=self), lambda view: bounds, hub_power)
+        self.undefined += not np.isfinite(values).all()
+        return np.where(np.isfinite(values), values, np.nan).ravel()
+
+    def statistic(self, bounds: tuple[float, float] | None) -> Statistic:
+        """Return the statistic, with a row for each entry if it is a vector."""
+        if bounds and ((self.observed < bounds[0]) | (self.observed > bounds[1])).any():
+            raise ValueError(
+                f"The statistic {self.name!r} is {self.observed.squeeze()} on the observed graph, "
+                f"outside its bounds {bounds}. Widen the bounds."
+            )
+        entries = range(len(self.observed)) if self.labels is None else self.labels
+        rows = [f"{self.name}[{entry}]" for entry in entries]
+        known = bounds or ((0, 1) if self.yes_or_no else None)
+        return Statistic(
+            [self.name] if len(rows) == 1 and self.labels is None else rows,
+            self,
+            (lambda part, values: np.outer(known, np.ones(len(rows)))) if known else None,
+            most_trials=MOST_TRIALS,
+        )
 
     @property
     def note(self) -> str:
@@ -102,23 +111,17 @@ class CustomMeasure:
             notes.append(f"undefined on {self.undefined} of {self.calls} graphs")
         return "; ".join(notes)
 
-    def _apply(self, view: View) -> Any:
-        n = len(self.labels)
-        # Padding at most doubles the graph, since the function may be slow on a large one.
-        nodes = {self.labels[i] if i < n else ("missing", int(i)) for i in view.nodes[: 2 * n]}
+    def _apply(self, part: Observation) -> Any:
+        """Each call gets a new graph, since the function may change it."""
         try:
-            return self.function(self._copy(nodes))
+            return self.function(part.to_graph())
         except Exception:
-            largest = max(nx.connected_components(self._copy(nodes)), key=len)
-            if len(largest) == len(nodes):
+            graph = part.to_graph()
+            pieces = nx.strongly_connected_components if part.directed else nx.connected_components
+            largest = max(pieces(graph), key=len)
+            if len(largest) == len(graph):
                 raise
-        value = self.function(self._copy(largest))
+        graph.remove_nodes_from(set(graph) - largest)
+        value = self.function(graph)
         self.needs_connected = True
         return value
-
-    def _copy(self, nodes: set) -> nx.Graph:
-        """A new graph for each call, since the function may change it. Nodes keep their order."""
-        copy = self.graph.copy()
-        copy.remove_nodes_from(node for node in self.labels if node not in nodes)
-        copy.add_nodes_from(sorted(nodes.difference(self.labels)))
-        return copy

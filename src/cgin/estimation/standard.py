@@ -1,16 +1,37 @@
-"""The five standard statistics, each with the best correction that we know for it."""
+"""The standard statistics of each kind of network, their ranges, and formulas for a few."""
 
-from functools import partial
+from collections.abc import Callable
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from cgin.estimation.rehiding import Statistic, View, extrapolate
+from cgin.estimation.trials import Statistic
 from cgin.networks import statistics as network
+from cgin.problem import Observation
 
-SOURCES = {1: 192, 2: 64}  # for the efficiency of a re-hiding, by its depth
+QUICK_SOURCES = 256  # for the efficiency of any graph but the observed one
+ORDERINGS = (("mean_degree", "largest_eigenvalue"), ("efficiency", "largest_component"))
 MIN_KEPT = 0.65  # with less of the network, unbiased clustering is noisier than extrapolation
-BREAKING = 0.9  # a network is breaking up if re-hiding keeps less of its joined pairs
+
+
+def standard_statistics(seen: Observation) -> Statistic:
+    """Return the standard statistics of this kind of network, as one vector."""
+    names = list(network.STATISTICS)
+    if seen.two_mode:
+        names[1:2] = ["mean_degree_side_0", "mean_degree_side_1", "two_mode_clustering"]
+    elif seen.directed:
+        names += ["density", "reciprocity", "transitivity", "in_degree_spread"]
+
+    def measure(part: Observation, rng: np.random.Generator) -> np.ndarray:
+        return np.array([_measure(name, part, part is seen, rng) for name in names])
+
+    def formula(part: Observation) -> np.ndarray:
+        return np.array([_formula(name, part) for name in names])
+
+    def bounds(part: Observation, values: np.ndarray) -> np.ndarray:
+        return np.transpose([_bounds(*pair, part) for pair in zip(names, values, strict=True)])
+
+    return Statistic(names, measure, bounds, formula, orderings=ORDERINGS)
 
 
 def unbiased_clustering(A: csr_array, kept: float) -> float:
@@ -26,122 +47,68 @@ def unbiased_clustering(A: csr_array, kept: float) -> float:
     return float(np.mean(network.triangles(A) * weights))
 
 
-def standard_statistics(observed: View) -> dict[str, Statistic]:
-    """Return the five statistics by name, with unbiased corrections where `observed` has them."""
-    unbiased = observed.mechanism == "uniform" and _kept(observed) >= MIN_KEPT
-    return {
-        "mean_degree": Statistic(_mean_degree, _whole_mean_degree, _degree_bounds, hub_power=1),
-        "average_clustering": Statistic(
-            _clustering,
-            _unbiased_clustering if unbiased else partial(extrapolate, measure=_clustering),
-            lambda view: (0, 1),
-        ),
-        "largest_component": Statistic(
-            _largest_component,
-            _whole_largest_component,
-            lambda view: (view[_largest_component] * len(view) / view.size, 1),
-        ),
-        "efficiency": Statistic(
-            _efficiency,
-            _whole_efficiency,
-            lambda view: (view[_efficiency] * _pairs(len(view)) / _pairs(view.size), 1),
-        ),
-        "largest_eigenvalue": Statistic(
-            _eigenvalue,
-            _whole_eigenvalue,
-            lambda view: (view[_eigenvalue], view.size - 1),
-            hub_power=2,
-        ),
-    }
+def _side_degree(part: Observation, side: int) -> float:
+    assert part.sides is not None
+    return part.adjacency.nnz / 2 / max(np.sum(part.sides[: part.n_observed] == side), 1)
 
 
-def hub_surplus(view: View) -> float:
-    """Return the estimated mean degree as a multiple of what uniform hiding would imply."""
-    return max(view[_whole_mean_degree] * _kept(view) / _mean_degree(view), 1)
+MEASURES: dict[str, Callable[[Observation], float]] = {
+    "mean_degree": lambda part: part.adjacency.nnz / part.n_observed,
+    "average_clustering": lambda part: network.clustering(part.adjacency).mean(),
+    "largest_component": lambda part: network.largest_component(part.adjacency),
+    "mean_degree_side_0": lambda part: _side_degree(part, 0),
+    "mean_degree_side_1": lambda part: _side_degree(part, 1),
+    "two_mode_clustering": lambda part: network.two_mode_clustering(part.adjacency),
+    "density": lambda part: len(part.ends) / max(_pairs(part.n_observed), 1),
+    # A mutual pair is two arcs, and a one-way pair is one.
+    "reciprocity": lambda part: (2 * len(part.ends) - part.adjacency.nnz) / max(len(part.ends), 1),
+    "transitivity": lambda part: network.directed_transitivity(part.arcs),
+    "in_degree_spread": lambda part: np.bincount(part.ends[:, 1], None, part.n_observed).std(),
+}
 
 
-def _whole_mean_degree(view: View) -> float:
-    if view.mechanism == "uniform":
-        return _mean_degree(view) / _kept(view)
-    return min(extrapolate(view, _mean_degree), _degree_bounds(view)[1])
+def _measure(name: str, part: Observation, exact: bool, rng: np.random.Generator) -> float:
+    A = part.adjacency
+    if name == "efficiency":
+        quick = not exact and part.n_observed > QUICK_SOURCES
+        sources = network.spread_sample(A, QUICK_SOURCES, rng) if quick else None
+        return network.efficiency(
+            A, network.default_sources(A, rng) if sources is None else sources
+        )
+    if name == "largest_eigenvalue":
+        return network.largest_eigenvalue(A, 1e-8 if exact else 1e-3)
+    return MEASURES[name](part)
 
 
-def _unbiased_clustering(view: View) -> float:
-    return unbiased_clustering(view.A, _kept(view))
+def _formula(name: str, part: Observation) -> float:
+    """Return the whole network's value where algebra gives it with no bias, and otherwise NaN."""
+    if not part.mechanism.is_blind or part.lacks_ties or part.two_mode:
+        return np.nan
+    kept = (part.n_observed - 1) / (part.size - 1)  # the chance that a given neighbour survives
+    if name == "mean_degree" and kept:
+        return MEASURES[name](part) / kept
+    if name == "average_clustering" and kept >= MIN_KEPT:
+        return unbiased_clustering(part.adjacency, kept)
+    return np.nan
 
 
-def _whole_largest_component(view: View) -> float:
-    if not _breaking(view):
-        return extrapolate(view, _largest_component)
-    # Each cut adds a piece, so it is 1 / share that grows steadily, as when a path is cut up.
-    o, s = view[_largest_component], np.mean([part[_largest_component] for part in view.rehidden])
-    return float(1 / max(1 / o - (1 / s - 1 / o) * view.steps, 1))
-
-
-def _whole_efficiency(view: View) -> float:
-    """Correct the share of joined pairs, which stops at 1, apart from how close they are."""
-    joined = min(extrapolate(view, _joined), extrapolate(view, _largest_component), 1)
-    closeness = extrapolate(view, _closeness)
-    if _breaking(view):
-        # Fragments have short paths only because they are small: do not follow that trend.
-        closeness = max(closeness, view[_closeness])
-    return joined * min(closeness, 1)
-
-
-def _whole_eigenvalue(view: View) -> float:
-    # One hub may carry the eigenvalue. The median is not moved by the few re-hidings that lose it.
-    return max(extrapolate(view, _eigenvalue, np.median), view[_whole_mean_degree])
-
-
-def _breaking(view: View) -> bool:
-    return bool(np.mean([part[_joined] for part in view.rehidden]) < BREAKING * view[_joined])
-
-
-def _degree_bounds(view: View) -> tuple[float, float]:
-    unseen = _pairs(view.size) - _pairs(len(view))
-    return view.A.nnz / view.size, (view.A.nnz + unseen) / view.size
-
-
-def _kept(view: View) -> float:
-    """The chance that a given neighbour of a surviving node survives too."""
-    return (len(view) - 1) / (view.size - 1)
+def _bounds(name: str, value: float, part: Observation) -> tuple[float, float]:
+    """Return the range that is left, given that nodes and ties can only be added."""
+    n, N = part.n_observed, part.size
+    unseen = _pairs(N) - _pairs(n) if not part.lacks_ties else _pairs(N) - part.adjacency.nnz
+    match name:
+        case "mean_degree":
+            return value * n / N, (part.adjacency.nnz + unseen) / N
+        case "largest_component":
+            return value * n / N, 1
+        case "efficiency" | "density":
+            return value * _pairs(n) / _pairs(N), 1
+        case "largest_eigenvalue":
+            return value, N - 1
+        case "mean_degree_side_0" | "mean_degree_side_1" | "in_degree_spread":
+            return 0, N - 1
+    return 0, 1
 
 
 def _pairs(n: int) -> int:
     return n * (n - 1)
-
-
-def _mean_degree(view: View) -> float:
-    return view.A.nnz / len(view)
-
-
-def _clustering(view: View) -> float:
-    return float(network.clustering(view.A).mean())
-
-
-def _largest_component(view: View) -> float:
-    return network.largest_component(view.A)
-
-
-def _eigenvalue(view: View) -> float:
-    return network.largest_eigenvalue(view.A)
-
-
-def _efficiency(view: View) -> float:
-    if view.depth == 0:
-        return network.efficiency(view.A, network.default_sources(view.A, view.rng))
-    return view[_joined] * view[_closeness]
-
-
-def _joined(view: View) -> float:
-    """The share of pairs that some path joins."""
-    return float((network.component_sizes(view.A) - 1).sum() / max(_pairs(len(view)), 1))
-
-
-def _closeness(view: View) -> float:
-    """The mean of 1 / distance over the pairs that some path joins."""
-    if view.depth == 0:
-        return view[_efficiency] / view[_joined]
-    sources = network.spread_sample(view.A, SOURCES[view.depth], view.rng)
-    others = (network.component_sizes(view.A)[sources] - 1).mean()
-    return network.efficiency(view.A, sources) * (len(view) - 1) / others if others else 1.0

@@ -197,3 +197,33 @@ def dependencies(starts: np.ndarray, columns: np.ndarray, sources: np.ndarray) -
             total[u] += paths[u] * beyond
         depth[order[:found]] = -1
     return total
+
+
+@njit(cache=True)
+def count_squares(starts: np.ndarray, columns: np.ndarray) -> float:
+    """Return the number of cycles of four nodes, each found from its corner of most degree."""
+    n = len(starts) - 1
+    rank = np.argsort(np.argsort(starts[1:] - starts[:-1]))
+    ways, counted_for, total = np.zeros(n, np.int64), np.full(n, -1), 0.0
+    for u in range(n):
+        for v in columns[starts[u] : starts[u + 1]]:
+            if rank[v] < rank[u]:
+                for w in columns[starts[v] : starts[v + 1]]:
+                    if rank[w] < rank[u]:
+                        ways[w] = ways[w] + 1 if counted_for[w] == u else 0
+                        counted_for[w] = u
+                        total += ways[w]
+    return total
+
+
+@njit(cache=True)
+def count_transitive(starts: np.ndarray, columns: np.ndarray) -> tuple[int, int]:
+    """Count the directed paths i → j → k that have an arc i → k, and those with k = i."""
+    named_by, closed, mutual = np.full(len(starts) - 1, -1), 0, 0
+    for i in range(len(starts) - 1):
+        named_by[columns[starts[i] : starts[i + 1]]] = i
+        for j in columns[starts[i] : starts[i + 1]]:
+            for k in columns[starts[j] : starts[j + 1]]:
+                closed += named_by[k] == i
+                mutual += k == i
+    return closed, mutual

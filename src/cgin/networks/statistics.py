@@ -153,6 +153,19 @@ def transitivity(A: csr_array) -> float:
     return float(2 * triangles(A).sum() / max((k * (k - 1)).sum(), 1))
 
 
+def two_mode_clustering(A: csr_array) -> float:
+    """Return the share of all paths of three steps whose ends are joined, in a two-mode graph."""
+    onward = degrees(A) - 1
+    return 4 * kernels.count_squares(A.indptr, A.indices) / max(onward @ (A @ onward) / 2, 1)
+
+
+def directed_transitivity(arcs: csr_array) -> float:
+    """Return the share of all paths i → j → k, with i ≠ k, for which there is an arc i → k."""
+    closed, mutual = kernels.count_transitive(arcs.indptr, arcs.indices)
+    paths = np.bincount(arcs.indices, minlength=arcs.shape[0]) @ degrees(arcs) - mutual
+    return float(closed / max(paths, 1))
+
+
 def component_sizes(A: csr_array) -> np.ndarray:
     """Return the size of each node's connected component."""
     root = kernels.search(A.indptr, A.indices)[1]

@@ -149,13 +149,7 @@ class Completion:
                 "(missing=) or --nonrespondents (nonrespondents=), or rank the observed nodes "
                 "with --degrees (ranking())."
             )
-        if isinstance(self.edges, PairModel):
-            pairs, chances = self.edges.pairs, self.edges.chances
-        else:
-            pairs = seen.unknown_pairs()
-            # Of two nodes that are joined at all, this share of the two arcs is there.
-            share = seen.arcs.nnz / seen.adjacency.nnz
-            chances = share * self.probabilities()[pairs.min(1), pairs.max(1) - seen.n_observed]
+        pairs, chances = self.tie_chances()
         order = np.argsort(-chances, kind="stable")
         pairs, chances = pairs[order], chances[order]
         if not seen.directed:
@@ -165,6 +159,15 @@ class Completion:
             pairs, chances = pairs[wanted], chances[wanted]
         source, target = np.concatenate([seen.nodes, seen.missing])[pairs.T]
         return pd.DataFrame({"source": source, "target": target, "probability": chances})
+
+    def tie_chances(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return the table of `candidates` as arrays: pairs of positions, and their chances."""
+        if isinstance(self.edges, PairModel):
+            return self.edges.pairs, self.edges.chances
+        seen, pairs = self.seen, self.seen.unknown_pairs()
+        # Of two nodes that are joined at all, this share of the two arcs is there.
+        share = seen.arcs.nnz / seen.adjacency.nnz
+        return pairs, share * self.probabilities()[pairs.min(1), pairs.max(1) - seen.n_observed]
 
     def draw(self, rng: np.random.Generator) -> Observation:
         """Draw one plausible whole network, as an observation that lacks nothing."""

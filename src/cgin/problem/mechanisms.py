@@ -23,10 +23,14 @@ class Mechanism(ABC):
         The word that selects it.
     meaning : str
         The rule in plain words, to follow "assuming that".
+    doubt : float
+        What it took first cannot be rehearsed, since it is gone. A correction may therefore be off
+        by this share of itself, beyond the errors that rehearsals show.
     """
 
     name: str
     meaning: str
+    doubt: float
 
     @abstractmethod
     def order(self, A: csr_array, rng: np.random.Generator) -> np.ndarray:
@@ -39,6 +43,11 @@ class Mechanism(ABC):
     @property
     def is_blind(self) -> bool:
         """Whether all nodes are as likely to go, so that any stretch of an order is a fair draw."""
+        return False
+
+    @property
+    def may_strand(self) -> bool:
+        """Whether the missing nodes may well be joined to nothing, and leave no sign of it."""
         return False
 
 
@@ -66,25 +75,33 @@ class Snowball(Mechanism):
         B = A[shuffled][:, shuffled].sorted_indices()
         return shuffled[search(B.indptr, B.indices)[0]][::-1]
 
+    @property
+    def may_strand(self) -> bool:
+        return True
+
 
 class Latest(Mechanism):
     """The nodes go that are listed last. Generators list nodes in order of arrival."""
 
     def order(self, A: csr_array, rng: np.random.Generator) -> np.ndarray:
-        return np.arange(A.shape[0])[::-1]
+        # The true order could be rehearsed only once, so near neighbours in it may trade places.
+        n = A.shape[0]
+        return np.argsort(rng.normal(-np.arange(n), n / 20))
 
     def choose(self, A: csr_array, count: int, rng: np.random.Generator) -> np.ndarray:
-        return np.sort(super().choose(A, count, rng))
+        return np.arange(A.shape[0] - count, A.shape[0])
 
 
 MECHANISMS = {
     mechanism.name: mechanism
     for mechanism in (
-        ByDegree("uniform", "every node was as likely to go missing as any other", 0),
-        ByDegree("hubs", "well-connected nodes were likelier to go missing", 1),
-        ByDegree("fringe", "nodes with few ties were likelier to go missing", -1),
-        Snowball("snowball", "the missing nodes are those that a crawl had not yet reached"),
-        Latest("latest", "the missing nodes are the newest, and the rest are listed oldest first"),
+        ByDegree("uniform", "every node was as likely to go missing as any other", 0, 0),
+        ByDegree("hubs", "well-connected nodes were likelier to go missing", 1.5, 1),
+        ByDegree("fringe", "nodes with few ties were likelier to go missing", 1, -1),
+        Snowball("snowball", "the missing nodes are those that a crawl had not yet reached", 0.5),
+        Latest(
+            "latest", "the missing nodes are the newest, and the rest are listed oldest first", 0.5
+        ),
     )
 }
 

@@ -1,5 +1,6 @@
 """Rehearsal: lose more of a network in the way that it was lost, so that the answer is known."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -55,7 +56,8 @@ def rehearse(
                 split.seen = replace(split.seen, degrees=np.where(known, true, np.nan))
         else:
             # Any named missing nodes take their part of the loss, and the rest fall silent.
-            gone = round(len(lost) * seen.n_missing / len(seen.open_nodes))
+            gone = math.ceil(len(lost) * seen.n_missing / (seen.size * lost_share(seen) or 1))
+            gone = min(gone, max(len(lost) - int(seen.nonrespondents.any()), 0))
             split = Split.of(whole, lost[:gone], named=True)
             m = split.seen.n_observed
             first = rng.integers(m, size=n_cells)

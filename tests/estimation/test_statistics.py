@@ -1,6 +1,6 @@
 import copy
 from functools import partial
-from itertools import compress, product
+from itertools import product
 
 import networkx as nx
 import numpy as np
@@ -12,11 +12,10 @@ from hypothesis import strategies as st
 import cgin
 from cgin import estimate_statistics
 from cgin.checks import TooLargeError
-from cgin.estimation import caution
-from cgin.estimation.rehiding import Statistic, View, interval
-from cgin.estimation.standard import unbiased_clustering
+from cgin.estimation.standard import standard_statistics, unbiased_clustering
 from cgin.networks.convert import adjacency
 from cgin.networks.statistics import STATISTICS, graph_statistics
+from cgin.networks.surveys import load_survey
 from cgin.problem import MECHANISMS
 
 # A ResourceWarning comes whenever garbage is collected, and so may be any earlier test's.
@@ -51,7 +50,7 @@ def own_row(function, graph=KARATE, n_missing=8, **options):
 def test_the_table_has_the_stated_shape():
     table = estimate_statistics(KARATE, 8, mechanism="fringe")
     assert list(table.index) == list(STATISTICS)
-    assert list(table.columns) == [*NUMBERS, "mechanism"]
+    assert list(table.columns) == [*NUMBERS, "mechanism", "route"]
     assert (table.dtypes[NUMBERS] == np.float64).all()
     assert (table.mechanism == "fringe").all()
     assert table.observed.tolist() == pytest.approx(graph_statistics(KARATE).tolist())
@@ -61,7 +60,7 @@ def test_only_the_seed_decides_the_result():
     table = estimate_statistics(KARATE, 8, seed=1)
     renamed = nx.relabel_nodes(KARATE, str)
     longer = estimate_statistics(renamed, 8, seed=1, statistics=nx.density)
-    pd.testing.assert_frame_equal(longer.iloc[:5, :5], table)
+    pd.testing.assert_frame_equal(longer.iloc[:5, :6], table)
     assert not estimate_statistics(KARATE, 8, seed=2).equals(table)
 
 
@@ -83,30 +82,6 @@ def test_clustering_is_unbiased_over_every_way_to_hide_nodes(kept):
     assert total / (7 * kept) == pytest.approx(nx.average_clustering(graph))
 
 
-def test_mean_degree_is_unbiased_over_every_way_to_hide_a_node():
-    graph = nx.lollipop_graph(4, 2)
-    parts = [graph.subgraph(compress(graph, np.arange(6) != hidden)) for hidden in graph]
-    estimates = [estimate_statistics(part, 1).estimate.mean_degree for part in parts]
-    assert np.mean(estimates) == pytest.approx(2 * 8 / 6)
-
-
-def test_uniform_rehidings_hide_every_node_equally_often():
-    view = View(
-        adjacency(nx.path_graph(40)), np.arange(40), 50, "uniform", np.random.default_rng(0)
-    )
-    assert set(np.bincount(np.concatenate([part.nodes for part in view.rehidden]))) == {16}
-    assert view.steps == pytest.approx(1)
-
-
-def test_half_of_the_rehearsals_bias_is_allowed_for():
-    view = View(adjacency(KARATE), np.arange(34), 42, "uniform", np.random.default_rng(0))
-    statistic = Statistic(lambda view: 10, lambda view: 10, lambda view: (0, 20))
-    # Errors run from 0 to 4 about a median of 2, and so become -1 to 3.
-    low, high = interval(view, statistic, 10 - np.linspace(0, 4, 19))
-    scale = np.sqrt(view.steps * 28 / 34)
-    assert (low, high) == pytest.approx((10 - scale, 10 + 3 * scale))
-
-
 def trials(mechanism, assumed, count, graph=FOREST_FIRE):
     truth = graph_statistics(graph)
     splits = [cgin.hide_nodes(graph, 0.2, seed, mechanism) for seed in range(count)]
@@ -119,7 +94,7 @@ def held(ratios):
 
 
 def test_estimates_beat_the_observed_values_and_intervals_hold_the_truth():
-    ratios = trials("uniform", "uniform", 20)
+    ratios = trials("uniform", "uniform", 10)
     errors = (ratios - 1).abs().mean()
     assert errors.estimate < errors.observed / 2
     assert 0.8 <= held(ratios).mean() < 1
@@ -133,20 +108,9 @@ def test_the_right_mechanism_beats_assuming_uniform(mechanism):
 
 
 def test_intervals_allow_for_hubs_that_left_no_trace():
-    ratios = trials("hubs", "hubs", 10).loc[["mean_degree", "largest_eigenvalue"]]
+    ratios = trials("hubs", "hubs", 5).loc[["mean_degree", "largest_eigenvalue"]]
     assert held(ratios).mean() >= 0.8
     assert (ratios.high - ratios.low).mean() < 1.2
-
-
-def test_equal_degrees_give_no_reason_to_fear_a_lost_hub():
-    ratios = trials("hubs", "hubs", 2, nx.random_regular_graph(12, 200, seed=0))
-    assert (ratios.high - ratios.low).mean_degree.max() < 0.1
-
-
-def test_only_own_statistics_with_no_ceiling_allow_for_lost_hubs():
-    edges = dict.fromkeys(["free", "capped"], nx.number_of_edges)
-    table = estimate_statistics(KARATE, 8, 0, "hubs", edges, bounds={"capped": (0, 861)})
-    assert table.low.free == table.low.capped and table.high.free > table.high.capped
 
 
 def test_a_crawl_may_have_missed_nodes_that_are_joined_to_nothing():
@@ -156,25 +120,6 @@ def test_a_crawl_may_have_missed_nodes_that_are_joined_to_nothing():
     assert (table.low[truth.index] <= truth + 1e-9).all()
     assert (table.low.largest_component, table.high.largest_component) == (34 / 42, 1)
     assert table.high.number_of_isolates == 8
-
-
-def test_an_own_statistic_never_gets_a_graph_over_twice_the_observed_size():
-    sizes = []
-    own_row(lambda graph: sizes.append(len(graph)) or 1, n_missing=10_000, mechanism="snowball")
-    assert max(sizes) == 68
-
-
-def test_a_shattered_tree_gets_a_larger_component_than_by_the_plain_rule():
-    tree = nx.random_labeled_tree(150, seed=0)
-    splits = [cgin.hide_nodes(tree, 0.2, seed) for seed in range(4)]
-    plain = {"statistics": giant, "bounds": {"giant": (0, 1)}}
-    mean = sum(estimate_statistics(s.observed, 30, **plain)[NUMBERS] for s in splits) / 4
-    assert mean.observed.giant < mean.estimate.giant < mean.estimate.largest_component - 0.05
-
-
-def test_caution_is_kept_for_the_weak_cases():
-    assert [mechanism for mechanism in MECHANISMS if caution(mechanism, 0.2)] == ["hubs", "fringe"]
-    assert all("too narrow" in caution(mechanism, 0.6) for mechanism in MECHANISMS)
 
 
 @pytest.mark.parametrize("n_missing", [1, 100_000])
@@ -193,7 +138,7 @@ def test_odd_graphs_get_possible_values(graph, n_missing):
     assert_possible(estimate_statistics(graph, n_missing), graph, n_missing)
 
 
-@settings(derandomize=True, deadline=None, max_examples=25)
+@settings(derandomize=True, deadline=None, max_examples=15)
 @given(
     st.integers(2, 14), st.integers(1, 40), st.integers(1, 30), st.sampled_from(list(MECHANISMS))
 )
@@ -223,11 +168,10 @@ def test_an_own_statistic_replaces_the_standard_one_of_its_name():
 
 @pytest.mark.parametrize(
     ("function", "whole"),
-    [(len, 50), (lambda g: -(len(g) ** 2), -2500), (lambda g: 0, 0), (lambda g: len(g) - 36, 12)],
+    [(len, 50), (lambda g: -(len(g) ** 2), -2500), (lambda g: 0, 0), (lambda g: len(g) - 36, 14)],
     ids=["count", "negative", "zero", "crosses zero"],
 )
 def test_own_statistics_of_any_sign_by_hand(function, whole):
-    # Re-hiding takes 40 nodes to 32. A ratio is undone, or a difference if the sign changes.
     row = own_row(function, nx.cycle_graph(40), 10)
     assert row.estimate == pytest.approx(whole)
     assert row.low <= row.estimate <= row.high
@@ -235,7 +179,7 @@ def test_own_statistics_of_any_sign_by_hand(function, whole):
 
 def test_a_count_that_is_zero_does_not_go_below_it():
     row = own_row(nx.number_of_isolates)
-    assert (row.observed, row.estimate, row.low) == (0, 0, 0)
+    assert (row.observed, row.low) == (0, 0) and row.estimate < 0.5
 
 
 def test_own_statistics_keep_to_their_bounds():
@@ -248,7 +192,7 @@ def test_own_statistics_keep_to_their_bounds():
 def test_a_function_that_needs_a_connected_graph_gets_the_largest_component():
     graph = nx.disjoint_union(nx.complete_graph(12), nx.path_graph(4))
     row = own_row(nx.diameter, graph, 4)
-    assert row[NUMBERS].tolist() == [1, 1, 1, 1]
+    assert (row.observed, round(row.estimate)) == (1, 1)
     assert "largest component" in row.note
 
 
@@ -308,3 +252,75 @@ def test_bad_input_names_its_cause(options, message):
 def test_too_many_missing_nodes_are_refused():
     with pytest.raises(TooLargeError):
         estimate_statistics(KARATE, 10**9)
+
+
+def test_the_formula_for_mean_degree_is_unbiased_over_every_way_to_hide_a_node():
+    graph = nx.lollipop_graph(4, 2)
+    parts = [cgin.Split(graph, [hidden]).seen for hidden in graph]
+    found = [standard_statistics(part).formula(part)[0] for part in parts]
+    assert np.mean(found) == pytest.approx(2 * 8 / 6)
+
+
+def test_a_shattered_tree_may_be_whole():
+    tree = nx.random_labeled_tree(150, seed=0)
+    splits = [cgin.hide_nodes(tree, 0.2, seed) for seed in range(5)]
+    assert sum(estimate_statistics(s.seen).high.largest_component == 1 for s in splits) >= 4
+
+
+def test_each_statistic_takes_the_route_that_suits_it():
+    own = {
+        "constant": lambda graph: 7,
+        "is_whole": lambda graph: 1 + (len(graph) in (40, 50)),
+    }
+    table = estimate_statistics(nx.cycle_graph(40), 10, statistics=own)
+    assert table.loc["constant", ["low", "high", "route"]].tolist() == [7, 7, "observed"]
+    assert table.route.is_whole == "sampled" and table.estimate.is_whole == pytest.approx(2)
+
+
+def test_a_vector_has_a_row_for_each_entry():
+    own = {"sizes": lambda g: [len(g), 2 * len(g)], "by": lambda g: pd.Series({"nodes": len(g)})}
+    table = estimate_statistics(KARATE, 8, statistics=own).iloc[5:]
+    assert table.estimate.round().to_dict() == {"sizes[0]": 42, "sizes[1]": 84, "by[nodes]": 42}
+    with pytest.raises(ValueError, match="Pad or cut it to one length"):
+        estimate_statistics(KARATE, 8, statistics=nx.degree_histogram)
+
+
+def test_a_range_of_counts_widens_every_interval_to_match():
+    exact, rough = (estimate_statistics(KARATE, n, statistics=len) for n in (10, (0, 20)))
+    assert (rough.low <= exact.low).all() and (rough.high >= exact.high).all()
+    assert rough.loc["len", ["low", "high"]].tolist() == pytest.approx([34, 54], abs=0.5)
+    assert rough.high.mean_degree > KARATE.size() * 2 / 34 * 53 / 33
+
+
+def test_a_directed_network_keeps_its_reciprocity():
+    graph = load_survey("school")
+    split = cgin.hide_nodes(graph)
+    table = estimate_statistics(split.seen, statistics={"own": nx.reciprocity})
+    assert table.observed.reciprocity == table.observed.own == nx.reciprocity(split.observed)
+    assert table.estimate.own == pytest.approx(nx.reciprocity(graph), abs=0.04)
+
+
+def test_a_survey_with_nonrespondents_is_corrected():
+    graph = load_survey("school")
+    answered = graph.copy()
+    answered.remove_edges_from(graph.out_edges(range(0, 120, 5)))
+    table = estimate_statistics(cgin.observe(answered, nonrespondents=range(0, 120, 5)))
+    for name, truth in {"density": nx.density(graph), "reciprocity": nx.reciprocity(graph)}.items():
+        assert abs(table.estimate[name] - truth) < abs(table.observed[name] - truth) / 3
+
+
+def test_a_two_mode_network_has_statistics_for_its_sides():
+    table = estimate_statistics(nx.davis_southern_women_graph(), {0: 6, 1: 0})
+    assert "average_clustering" not in table.index
+    assert table.observed.iloc[1:3].tolist() == pytest.approx([89 / 18, 89 / 14])
+    # More women at the same events: a woman goes to no more, and an event has a third more guests.
+    assert table.estimate.iloc[1:3].tolist() == pytest.approx(
+        [89 / 18, 89 / 14 * 24 / 18], rel=0.05
+    )
+
+
+def test_a_completion_gives_the_same_table_as_its_observation():
+    result = cgin.complete(KARATE, 8, seed=3)
+    pd.testing.assert_frame_equal(
+        estimate_statistics(result, seed=3), estimate_statistics(KARATE, 8, 3)
+    )

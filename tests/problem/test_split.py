@@ -1,3 +1,4 @@
+import pickle
 from collections import Counter
 
 import networkx as nx
@@ -65,3 +66,23 @@ def test_a_fraction_outside_the_unit_interval_is_refused(fraction):
 def test_an_unknown_mechanism_lists_the_known():
     with pytest.raises(ValueError, match="uniform, hubs, fringe, snowball"):
         cgin.hide_nodes(nx.path_graph(9), mechanism="random")
+
+
+def test_the_latest_nodes_are_those_listed_last():
+    assert cgin.hide_nodes(nx.path_graph(10), 0.3, mechanism="latest").hidden == [7, 8, 9]
+
+
+def test_a_split_keeps_directions_and_weights():
+    graph = nx.DiGraph([("d", "a", {"weight": 3}), ("a", "b", {"weight": 1}), ("c", "a")])
+    observed = cgin.Split(graph, ["b"]).observed
+    assert list(observed.edges(data="weight")) == [("d", "a", 3), ("c", "a", None)]
+
+
+def test_a_method_is_given_nothing_of_the_hidden_nodes():
+    graph = nx.relabel_nodes(nx.karate_club_graph(), {0: "the secret one"})
+    assert b"secret" not in pickle.dumps(cgin.Split(graph, ["the secret one"]).seen)
+
+
+def test_a_node_that_is_not_there_cannot_be_hidden():
+    with pytest.raises(ValueError, match="no such node"):
+        cgin.Split(nx.path_graph(4), [9])

@@ -1,0 +1,55 @@
+"""Facts about a network as people type them, on the command line or as a report's parameters."""
+
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+
+from cgin.checks import parse_missing
+from cgin.networks.reading import read_names
+from cgin.problem.observation import Observation
+from cgin.problem.observing import observe
+
+
+def observe_typed(
+    graph: nx.Graph,
+    n_missing: int | str | None = None,
+    missing_nodes: str | None = None,
+    nonrespondents: str | None = None,
+    true_degrees: str | None = None,
+    attributes: str | None = None,
+    cap: int | None = None,
+    mechanism: str = "uniform",
+    encoding: str | None = None,
+) -> Observation:
+    """Call `observe` with facts given as text.
+
+    A list of nodes is a file, a column of the node table, or "none". Attributes are names with
+    commas between them, or "none".
+    """
+    columns = {key for _, data in graph.nodes(data=True) for key in data}
+
+    def nodes(typed: str | None) -> Any:
+        if typed is None or typed in columns:
+            return typed
+        if typed.lower() == "none":
+            return []
+        if not Path(typed).expanduser().exists():
+            held = ", ".join(sorted(map(str, columns))) or "none"
+            raise ValueError(
+                f"{typed} is neither a file of names nor a column of the node table (--nodes). "
+                f"Its columns: {held}."
+            )
+        return read_names(typed, encoding, known=graph)
+
+    chosen = None if attributes is None else [name.strip() for name in attributes.split(",")]
+    return observe(
+        graph,
+        None if n_missing is None else parse_missing(n_missing, len(graph)),
+        missing=nodes(missing_nodes),
+        nonrespondents=nodes(nonrespondents),
+        degrees=true_degrees,
+        mechanism=mechanism,
+        attributes=[] if chosen == ["none"] else chosen,
+        cap=cap,
+    )
