@@ -23,7 +23,7 @@ def test_other_counts_are_refused(typed):
 
 @pytest.mark.parametrize("typed", ["1000000000", "99.9999%"])
 def test_a_huge_count_is_past_the_limit(typed):
-    with pytest.raises(TooLargeError, match="500,000"):
+    with pytest.raises(TooLargeError, match="2,000,000"):
         parse_missing(typed, 85)
 
 

@@ -4,9 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from cgin.assessment import assess as assess
+    from cgin.estimation import estimate_nodes as estimate_nodes
     from cgin.estimation import estimate_statistics as estimate_statistics
     from cgin.evaluation import evaluate as evaluate
+    from cgin.evaluation.assessing import assess as assess
     from cgin.methods import complete as complete
     from cgin.methods.contract import check_method as check_method
     from cgin.networks.datasets import load_network as load_network
@@ -23,9 +24,10 @@ _HOMES = {
     "Completion": "cgin.problem",
     "Observation": "cgin.problem",
     "Split": "cgin.problem",
-    "assess": "cgin.assessment",
+    "assess": "cgin.evaluation.assessing",
     "check_method": "cgin.methods.contract",
     "complete": "cgin.methods",
+    "estimate_nodes": "cgin.estimation",
     "estimate_statistics": "cgin.estimation",
     "evaluate": "cgin.evaluation",
     "hide_nodes": "cgin.problem",

@@ -48,26 +48,40 @@ def missing_count(n_missing: Any, n_observed: int) -> int:
     return count
 
 
-def parse_missing(typed: int | str, n_observed: int) -> int:
-    """Return the count meant by "40", or by "15%": a share of the whole network.
+def parse_missing(typed: int | str, n_observed: int) -> int | tuple[int, int] | dict[int, int]:
+    """Return the count that is meant by text.
+
+    It is a number; a share of the whole network; a range of either; or, for a two-mode network,
+    the numbers on its two sides with a plus between them.
 
     Examples
     --------
-    >>> parse_missing("40", 160), parse_missing("20%", 160)
-    (40, 40)
+    >>> [parse_missing(typed, 160) for typed in ("40", "20%", "30-60", "0-20%", "4+0")]
+    [40, 40, (30, 60), (0, 40), {0: 4, 1: 0}]
     """
     text = str(typed).strip()
-    if re.fullmatch(r"\d+|[1-9]\d{0,2}(,\d{3})+", text):
-        count = whole_number("The number of missing nodes", int(text.replace(",", "")))
-        return missing_count(count, n_observed)
-    share = re.fullmatch(r"(\d*\.?\d+)\s*%", text)
-    if not share or not 0 < float(share[1]) < 100:
+    parts = re.split(r"\s*[-–+]\s*", text, maxsplit=1)
+    if text.endswith("%"):
+        parts = [part.removesuffix("%").rstrip() + "%" for part in parts]
+    counts = [_count(part, n_observed) for part in parts]
+    if -1 in counts or ("+" in text and "%" in text):
         raise ValueError(
-            "The number of missing nodes must be a whole number such as 40, or a share between "
-            f"0% and 100% such as 15%, not {text!r}."
+            "The number of missing nodes must be a whole number such as 40, a share between 0% and "
+            f"100% such as 15%, a range such as 30-60, or 4+0 for two modes; not {text!r}."
         )
-    percent = float(share[1])
-    return missing_count(max(round(n_observed * percent / (100 - percent)), 1), n_observed)
+    missing_count(whole_number("The number of missing nodes", max(counts)), n_observed)
+    if len(counts) == 1:
+        return counts[0]
+    return dict(enumerate(counts)) if "+" in text else (counts[0], counts[1])
+
+
+def _count(text: str, n_observed: int) -> int:
+    """Return the number of nodes in "1,200" or "15%", or -1 if the text is neither."""
+    if re.fullmatch(r"\d+|[1-9]\d{0,2}(,\d{3})+", text):
+        return int(text.replace(",", ""))
+    if not re.fullmatch(r"\d*\.?\d+%", text) or (percent := float(text[:-1])) >= 100:
+        return -1
+    return max(round(n_observed * percent / (100 - percent)), int(percent > 0))
 
 
 def dense_size(what: str, n_nodes: int) -> None:

@@ -5,6 +5,7 @@ import pytest
 from cgin.cli import main
 from cgin.locations import book_root
 from cgin.methods import METHODS
+from cgin.networks.surveys import simulated_survey
 
 
 @pytest.fixture
@@ -35,7 +36,6 @@ def test_complete_writes_a_marked_graph_and_says_what_it_assumed(cgin):
         "mean degree",
         "=SUM(A1)",
         "not the truth",
-        "left no trace",
     ):
         assert words in " ".join(said.split())
 
@@ -45,6 +45,67 @@ def test_several_samples_and_the_table(cgin, tmp_path):
     assert (tmp_path / "w-1.csv").read_text() != (tmp_path / "w-2.csv").read_text()
     top = pd.read_excel("d.xlsx").iloc[0]
     assert (top.node, top.degree, top.assumed_mechanism) == ("=SUM(A1)", 17, "uniform")
+    assert 17 <= top.degree_low <= top.degree_estimate <= top.degree_high
+    assert top.betweenness_low <= top.betweenness_estimate <= top.betweenness_high
+
+
+def survey(blank=()):
+    """Write a survey of 40 people as a matrix, in which the rows `blank` are NA."""
+    graph = simulated_survey(40, seed=0)
+    matrix = nx.to_pandas_adjacency(nx.relabel_nodes(graph, "p{}".format), dtype=int).astype(object)
+    matrix.iloc[list(blank)] = None
+    matrix.to_csv("survey.csv", na_rep="NA")
+    return matrix
+
+
+def test_a_survey_with_blank_rows_needs_no_count(cgin):
+    matrix = survey(blank=range(8))
+    status, said = cgin(
+        "complete survey.csv -o w.csv --samples 3 --stack --candidates c.csv --top 2"
+    )
+    edges, nodes = pd.read_csv("w.csv"), pd.read_csv("w-nodes.csv")
+    assert status == 0 and "Non-respondents: 8 of 40" in said and "reciprocity" in said
+    assert set(edges.imputation) == {1, 2, 3} and len(nodes) == 40
+    assert set(edges.source[edges.inferred]) <= set(matrix.index[:8])
+    assert (~edges.inferred).sum() == 3 * matrix[8:].sum(axis=None)
+    assert pd.read_csv("c.csv").source.value_counts().to_dict() == dict.fromkeys(
+        matrix.index[:8], 2
+    )
+    status, said = cgin("complete survey.csv --missing 8 -o twice.csv")
+    assert status == 1 and "leave out --missing" in said
+
+
+def test_named_nodes_come_from_a_file_or_a_column(cgin, tmp_path):
+    (tmp_path / "lost.txt").write_text("Zoe\nYan\n")
+    (tmp_path / "people.csv").write_text("id,away\nZoe,yes\nYan,yes\n5,no\n")
+    for i, facts in enumerate(["lost.txt", "away --nodes people.csv"]):
+        assert cgin(f"complete contacts.csv --missing-nodes {facts} -o w{i}.graphml")[0] == 0
+        added = [v for v, new in nx.read_graphml(f"w{i}.graphml").nodes(data="inferred") if new]
+        assert added == ["Zoe", "Yan"]
+
+
+def test_true_degrees_are_met_and_give_the_count(cgin, tmp_path):
+    (tmp_path / "people.csv").write_text("id,friends\n5,6\n6,5\n32,14\n")
+    status, said = cgin("complete contacts.csv --nodes people.csv --true-degrees friends -o w.gexf")
+    degrees = nx.read_gexf("w.gexf", relabel=True).degree
+    assert status == 0 and "Missing nodes: about" in said
+    assert [degrees[node] for node in ("5", "6", "32")] == [6, 5, 14]
+
+
+def test_a_two_mode_table_keeps_its_columns(cgin):
+    davis = nx.davis_southern_women_graph()
+    pd.DataFrame(davis.edges, columns=["woman", "event"]).to_csv("davis.csv", index=False)
+    command = "complete davis.csv --format two-mode --header --missing 4+0 -o w.csv --method pa"
+    assert "two mode clustering" in cgin(command)[1]
+    assert set(pd.read_csv("w.csv").target) == set(davis.graph["bottom"])
+
+
+def test_rows_keep_their_ends_and_new_ones_have_weights(cgin, tmp_path):
+    (tmp_path / "calls.csv").write_text("source,target,weight\na,b,1\nb,c,2\nd,a,3\nc,a,5\n")
+    assert cgin("complete calls.csv --missing 2 -o w.csv --method pa")[0] == 0
+    rows = pd.read_csv("w.csv")
+    assert (rows.source[2], rows.target[2], rows.weight[2]) == ("d", "a", 3)
+    assert rows.inferred.any() and set(rows.weight) == {1, 2, 3, 5}
 
 
 def test_evaluate_ends_with_a_sentence(cgin):
@@ -64,6 +125,13 @@ def test_evaluate_ends_with_a_sentence(cgin):
         ("complete contacts.csv --missing 0.15 -o w.csv", "15%"),
         ("complete contacts.csv --missing 4 -o w.csv --method best", "Choose from"),
         ("complete contacts.csv --missing 4 -o w.csv --mechanism x", "Choose from"),
+        ("complete contacts.csv -o w.csv", "Say what is missing"),
+        ("complete contacts.csv --missing 9-3 -o w.csv", "smaller number"),
+        ("complete contacts.csv --missing 4 -o w.csv --candidates c.csv", "who is missing"),
+        ("complete contacts.csv --missing 4 -o w.csv --degrees w-nodes.csv", "same file"),
+        ("complete contacts.csv --missing 4 -o w.gexf --stack", ".csv"),
+        ("complete contacts.csv --nonrespondents away -o w.csv", "neither a file"),
+        ("complete contacts.csv --missing 4 -o w.csv --method no.py:fit", "does not exist"),
         ("complete absent.csv --missing 4 -o w.csv", "absent.csv"),
         ("evaluate contacts.csv --fraction 20", "between 0 and 1"),
         ("reproduce table_9", "real_networks"),

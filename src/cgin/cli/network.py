@@ -6,29 +6,56 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cgin.checks import one_of, parse_missing
+from cgin.checks import parse_missing
 
 if TYPE_CHECKING:
     import networkx as nx
 
 PATH = click.Path(path_type=Path)
-METHOD_HELP = "masked, cgin, g-gcn, kronem, pa, random-de or copy"
+METHOD_HELP = "masked, cgin, g-gcn, kronem, pa, random-de, copy, or your own as mine.py:fit"
+LIST_HELP = "a file of names, a yes-or-no column of --nodes, or none"
+READING = ("columns", "header", "format", "sheet", "nodes", "directed", "encoding", "na")
 
 
 def shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the options of both commands: the assumptions, and how to read the file."""
+    """Add the options of both commands: what is known of the missing, and how to read the file."""
     options = [
+        click.option(
+            "--missing",
+            "n_missing",
+            metavar="N",
+            help="How many nameless nodes are missing: 40, 15% of the whole network, 30-60, or "
+            "4+0 on the two sides of a two-mode network.",
+        ),
+        click.option(
+            "--missing-nodes", metavar="FILE", help=f"Nodes with no known ties: {LIST_HELP}."
+        ),
+        click.option(
+            "--nonrespondents", metavar="FILE", help=f"Nodes that did not answer: {LIST_HELP}."
+        ),
+        click.option(
+            "--true-degrees", metavar="COLUMN", help="The column of --nodes with true degrees."
+        ),
+        click.option(
+            "--attributes", metavar="A,B", help="Attributes to predict ties from, or none [all]."
+        ),
+        click.option("--cap", type=int, metavar="N", help="The most that a respondent could name."),
         click.option(
             "--mechanism",
             default="uniform",
-            help="How nodes go missing: uniform (the default), hubs, fringe or snowball.",
+            help="How nodes go missing: uniform (the default), hubs, fringe, snowball or latest.",
         ),
         click.option("--seed", type=click.IntRange(0), default=0, help="Decides every draw [0]."),
-        click.option("--columns", metavar="A,B", help="The two ends of an edge: names or numbers."),
+        click.option(
+            "--columns", metavar="A,B[,C]", help="The two ends of an edge, and its value."
+        ),
         click.option("--header/--no-header", default=None, help="Whether row 1 names the columns."),
+        click.option("--directed/--undirected", default=None, help="Whether ties have directions."),
         click.option("--format", metavar="NAME", help="The layout, such as edges or matrix."),
         click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
-        click.option("--nodes", type=PATH, help="A list of nodes, to add those with no edges."),
+        click.option("--encoding", metavar="NAME", help="The text's encoding, such as cp1251."),
+        click.option("--na", metavar="CODES", help="Codes for no answer, such as 6,9; or none."),
+        click.option("--nodes", type=PATH, help="A list of nodes, or a table of their attributes."),
     ]
     for option in reversed(options):
         command = option(command)
@@ -38,63 +65,76 @@ def shared_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.command()
 @click.argument("file", type=PATH)
 @click.option(
-    "--missing",
-    required=True,
-    metavar="N",
-    help="How many nodes are missing: 40, or 15% of the whole network.",
-)
-@click.option(
-    "-o", "--output", type=PATH, required=True, help=".graphml, .gexf, .gml, .csv, .tsv or .xlsx."
+    "-o", "--output", type=PATH, required=True, help=".graphml, .gexf, .csv, .tsv, .xlsx or .gml."
 )
 @click.option(
     "--samples", type=click.IntRange(1, 1000), default=1, help="Write so many, as OUT-1, OUT-2, ..."
 )
-@click.option("--degrees", type=PATH, help="Also write each node's expected missing degree here.")
-@click.option("--method", metavar="NAME", help=f"{METHOD_HELP} [masked].")
+@click.option("--stack", is_flag=True, help="Write the samples as one table, with a node table.")
+@click.option("--degrees", type=PATH, help="Also write estimates for each observed node here.")
+@click.option("--candidates", type=PATH, help="Also write named nodes' likeliest ties here.")
+@click.option(
+    "--top", type=click.IntRange(1), default=20, help="How many candidates for each node [20]."
+)
+@click.option("--method", default="masked", metavar="NAME", help=f"{METHOD_HELP} [masked].")
 @click.option(
     "--device", default="cpu", metavar="NAME", help="cpu or cuda, for cgin and g-gcn [cpu]."
 )
 @shared_options
 def complete(
     file: Path,
-    missing: str,
     output: Path,
     samples: int,
+    stack: bool,
     degrees: Path | None,
-    method: str | None,
+    candidates: Path | None,
+    top: int,
+    method: str,
     device: str,
-    mechanism: Any,
     seed: int,
-    **reading: Any,
+    **options: Any,
 ) -> None:
-    """Infer where the missing nodes of the network in FILE attach."""
-    parse_missing(missing, 0)  # before any slow import
+    """Infer the missing nodes or ties of the network in FILE."""
+    if options["n_missing"] is not None:
+        parse_missing(options["n_missing"], 0)  # before any slow import
     import cgin
     from cgin.cli import summaries
-    from cgin.methods import DEFAULT_METHOD
-    from cgin.networks.writing import TABLE_SUFFIXES, check_output, write_table
-    from cgin.problem import MECHANISMS
+    from cgin.cli.outputs import check_outputs, node_table
+    from cgin.cli.progress import phases
+    from cgin.methods import method_settings
+    from cgin.networks.writing import write_samples, write_table
+    from cgin.problem.typed import observe_typed
 
-    inputs = [file, reading["nodes"]]
-    check_output(output, inputs)
-    outputs = [check_output(path, inputs) for path in _numbered(output, samples)]
-    if degrees:
-        check_output(degrees, [*inputs, *outputs], TABLE_SUFFIXES)
-    one_of("mechanism", mechanism, MECHANISMS)
-    method = method or DEFAULT_METHOD
+    inputs = [file, *(options[name] for name in ("nodes", "missing_nodes", "nonrespondents"))]
+    paths = check_outputs(output, samples, stack, [degrees, candidates], inputs)
     settings = {} if device == "cpu" else {"device": device}
+    method_settings(method, **settings)
 
-    graph = _read(file, reading)
-    n_missing = parse_missing(missing, len(graph))
-    result = cgin.complete(
-        cgin.observe(graph, n_missing, mechanism=mechanism), None, method, seed, **settings
-    )
-    for i, path in enumerate(outputs):
-        cgin.write_graph(result.sample(seed * samples + i), path)
-    if degrees:
-        write_table(result.ranking(), degrees)
-    statistics = cgin.estimate_statistics(graph, n_missing, seed, mechanism)
-    click.echo(summaries.completed(result, statistics, outputs, degrees))
+    with phases() as begin:
+        begin("Reading")
+        seen = observe_typed(_read(file, options), **_facts(options))
+        if candidates and not seen.is_named:
+            raise ValueError(
+                "--candidates needs to know who is missing: give --missing-nodes or "
+                "--nonrespondents. For nameless nodes, --degrees ranks the observed ones."
+            )
+        begin("Learning")
+        result = cgin.complete(seen, None, method, seed, **settings)
+        begin("Estimating the statistics")
+        statistics = cgin.estimate_statistics(result, seed=seed)
+        begin("Writing")
+        graphs = (result.sample(seed * samples + i) for i in range(samples))
+        if stack:
+            written = write_samples(graphs, output)
+        else:
+            written = [made for path in paths for made in cgin.write_graph(next(graphs), path)]
+        if candidates:
+            write_table(result.candidates(top), candidates)
+        if degrees:
+            begin("Estimating the nodes")
+            write_table(node_table(result, seed), degrees)
+    tables = [path for path in (degrees, candidates) if path]
+    click.echo(summaries.completed(result, statistics, written, tables))
 
 
 @click.command()
@@ -103,41 +143,41 @@ def complete(
     "--method",
     multiple=True,
     metavar="NAME",
-    help=f"{METHOD_HELP}. Repeat it for several; the verdict is on the first [all].",
+    help=f"{METHOD_HELP}. Repeat it for several; the verdict is on the first [the quick ones].",
 )
-@click.option("--fraction", type=float, default=0.2, help="The share of nodes to hide [0.2].")
+@click.option("--fraction", type=float, help="The share of nodes to hide [0.2, or that missing].")
 @click.option("--repeats", type=int, help="How many times to hide nodes [3 to 8, by size].")
 @shared_options
 def evaluate(
     file: Path,
     method: tuple[str, ...],
-    fraction: float,
+    fraction: float | None,
     repeats: int | None,
-    mechanism: Any,
     seed: int,
-    **reading: Any,
+    **options: Any,
 ) -> None:
-    """Hide some nodes of the network in FILE, and see which methods find them."""
+    """Lose more of the network in FILE, as it was lost, and see which methods find it."""
     import cgin
     from cgin.cli import summaries
+    from cgin.problem.typed import observe_typed
 
-    assessment = cgin.assess(_read(file, reading), method, fraction, mechanism, seed, repeats)
-    click.echo(summaries.assessed(assessment, fraction, mechanism))
+    network, facts = _read(file, options), _facts(options)
+    if any(value for name, value in facts.items() if name not in ("mechanism", "encoding")):
+        network = observe_typed(network, **facts)
+    assessment = cgin.assess(network, method, fraction, facts["mechanism"], seed, repeats)
+    click.echo(summaries.assessed(assessment, facts["mechanism"]))
 
 
 def _read(file: Path, options: dict[str, Any]) -> "nx.Graph":
+    from tqdm import tqdm
+
     import cgin
     from cgin.cli.summaries import printable
 
-    graph = cgin.read_graph(file, quiet=True, **options)
-    click.echo(printable(graph.graph["summary"]))
+    graph = cgin.read_graph(file, quiet=True, **{name: options[name] for name in READING})
+    tqdm.write(printable(graph.graph["summary"]))
     return graph
 
 
-def _numbered(path: Path, count: int) -> list[Path]:
-    """Return `count` paths: for whole.gexf.gz, whole-1.gexf.gz and so on."""
-    ending = "".join(path.suffixes[-2:] if path.suffix.lower() == ".gz" else path.suffixes[-1:])
-    stem = path.name.removesuffix(ending)
-    return (
-        [path.with_name(f"{stem}-{i + 1}{ending}") for i in range(count)] if count > 1 else [path]
-    )
+def _facts(options: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in options.items() if key not in READING or key == "encoding"}

@@ -6,12 +6,13 @@ from textwrap import fill
 import pandas as pd
 
 from cgin.assessment import Assessment
-from cgin.estimation import caution
 from cgin.problem import Completion
+from cgin.problem.wording import assumptions, what_is_missing
 
 MEANINGS = {
     "ap_all_pairs": "average precision on the hidden nodes' edges",
     "co_neighbour_ap": "average precision on the pairs that share a hidden neighbour",
+    "ap_unknown_ties": "average precision on the ties that were hidden",
 }
 
 
@@ -21,64 +22,81 @@ def printable(name: object) -> str:
 
 
 def completed(
-    result: Completion, statistics: pd.DataFrame, outputs: list[Path], degrees: Path | None
+    result: Completion, statistics: pd.DataFrame, graphs: list[Path], tables: list[Path]
 ) -> str:
     """Describe a completion, the corrected statistics and the files written."""
-    share = result.n_missing / (len(result.graph) + result.n_missing)
-    warning = caution(statistics.mechanism.iloc[0], share)
-    top = result.ranking().head(10)
-    nodes = [
-        [printable(row.node), row.degree, f"{row.expected_missing_degree:.2f}"]
-        for row in top.itertuples()
-    ]
     estimates = [
         [str(name).replace("_", " "), *(f"{row[c]:.3f}" for c in ("observed", "estimate"))]
-        + [f"{row.low:.3f} to {row.high:.3f}"]
+        + [f"{row.low:.3f} to {row.high:.3f}", row.route]
         for name, row in statistics.iterrows()
     ]
-    written = str(outputs[0]) if len(outputs) == 1 else f"{outputs[0]} to {outputs[-1]}"
+    files = [*map(str, graphs)] if len(graphs) < 3 else [f"{graphs[0]} to {graphs[-1]}"]
     return "\n\n".join(
         [
             _paragraph(
-                f"Missing nodes: {result.n_missing:,}, or {share:.0%} of the whole. Inferred by "
-                f"the method {result.method}, assuming the mechanism {result.mechanism}. About "
-                f"{result.expected_missing_edges:,.0f} edges are missing."
+                f"{what_is_missing(result)} Inferred by the method {result.method}, assuming the "
+                f"mechanism {result.mechanism}. {' '.join(assumptions(result))}"
             ),
             f"The whole network, assuming the mechanism {statistics.mechanism.iloc[0]}:\n"
-            + _table(["Statistic", "Observed", "Estimate", "90% interval"], estimates)
-            + (f"\n{_paragraph(warning)}" if warning else ""),
-            "Nodes most likely to have missing neighbours:\n"
-            + _table(["Node", "Observed degree", "Expected missing"], nodes),
-            f"Wrote {written}{f' and {degrees}' if degrees else ''}. Added nodes and edges are "
-            "marked 'inferred'.\nA sample is one plausible graph, not the truth. Run cgin evaluate "
-            "to see how far to trust it.",
+            + _table(["Statistic", "Observed", "Estimate", "90% interval", "Route"], estimates),
+            _likeliest_ties(result) if result.seen.is_named else _likeliest_nodes(result),
+            f"Wrote {', '.join([*files, *map(str, tables)])}. What was added is marked "
+            "'inferred'.\nA sample is one plausible graph, not the truth. Run cgin evaluate to see "
+            "how far to trust it.",
         ]
     )
 
 
-def assessed(assessment: Assessment, fraction: float, mechanism: str) -> str:
+def assessed(assessment: Assessment, mechanism: str) -> str:
     """Show each method beside its control, and end with the verdict."""
+    summary = assessment.summary()
     rows = [
-        [method, *("n/a" if pd.isna(x) else f"{x:.3f}" for x in row)]
-        for method, row in assessment.summary().iterrows()
+        [printable(method), *("n/a" if pd.isna(x) else f"{x:.3f}" for x in row)]
+        for method, row in summary.iterrows()
     ]
+    headings = ["Method", "AP", "Control", "Touch AUC", "Control"][: 1 + summary.shape[1]]
+    legend = f"AP is {MEANINGS[assessment.metric]}. "
+    if "touch_auc" in summary:
+        legend += (
+            "Touch AUC is how well a method ranks the nodes that have a hidden neighbour. A "
+            "control is the same prediction, shuffled."
+        )
+    else:
+        legend += "The control is what blind guessing would score."
+    if assessment.rule:
+        legend += f" The simple rule is to {assessment.rule}."
     return "\n\n".join(
         [
-            f"Hid {fraction:.0%} of the nodes {assessment.scores.repeat.nunique()} times, by the "
-            f"mechanism {mechanism}. Mean scores:\n"
-            + _table(["Method", "AP", "Control", "Touch AUC", "Control"], rows),
-            _paragraph(
-                f"AP is {MEANINGS[assessment.metric]}. Touch AUC is how well a method ranks the "
-                "nodes that have a hidden neighbour. A control is the same prediction, shuffled."
-            ),
+            f"Rehearsed the loss of {assessment.share:.0%} of the nodes "
+            f"{assessment.scores.repeat.nunique()} times, by the mechanism {mechanism}. Mean "
+            "scores:\n" + _table(headings, rows),
+            _paragraph(legend),
             *assessment.notes,
             assessment.verdict(),
         ]
     )
 
 
+def _likeliest_nodes(result: Completion) -> str:
+    rows = [
+        [printable(row.node), row.degree, f"{row.expected_missing_degree:.2f}"]
+        for row in result.ranking().head(10).itertuples()
+    ]
+    headings = ["Node", "Observed degree", "Expected missing"]
+    return "Nodes most likely to have missing neighbours:\n" + _table(headings, rows)
+
+
+def _likeliest_ties(result: Completion) -> str:
+    arrow = " -> " if result.seen.directed else " -- "
+    rows = [
+        [printable(row.source) + arrow + printable(row.target), f"{row.probability:.2f}"]
+        for row in result.candidates().head(10).itertuples()
+    ]
+    return "The likeliest of the unknown ties:\n" + _table(["Tie", "Probability"], rows)
+
+
 def _paragraph(text: str) -> str:
-    return fill(text, 96)
+    return fill(printable(text), 96)
 
 
 def _table(headings: list[str], rows: list[list]) -> str:

@@ -1,0 +1,39 @@
+"""The files that `cgin complete` writes."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from cgin.estimation import estimate_nodes
+from cgin.networks.writing import GRAPH_SUFFIXES, TABLE_SUFFIXES, check_output, graph_files
+from cgin.problem import Completion
+
+
+def check_outputs(
+    output: Path, samples: int, stack: bool, tables: list[Path | None], inputs: list
+) -> list[Path]:
+    """Return the samples' paths, once sure that no output would replace an input or another."""
+    check_output(output, inputs, TABLE_SUFFIXES if stack else GRAPH_SUFFIXES)
+    paths = [check_output(path, inputs) for path in _numbered(output, 1 if stack else samples)]
+    taken = [*inputs, *(file for path in paths for file in graph_files(path))]
+    for table in filter(None, tables):
+        taken.append(check_output(table, taken, TABLE_SUFFIXES))
+    return paths
+
+
+def node_table(result: Completion, seed: int) -> pd.DataFrame:
+    """Return `Completion.ranking`, with four more columns for each measure of `estimate_nodes`."""
+    ranking = result.ranking()
+    for measure, rows in estimate_nodes(result, seed=seed).groupby("measure", sort=False):
+        columns = rows.droplevel("measure")[["observed", "estimate", "low", "high"]]
+        ranking = ranking.join(columns.add_prefix(f"{measure}_"), on="node")
+    return ranking.drop(columns="degree_observed")
+
+
+def _numbered(path: Path, count: int) -> list[Path]:
+    """Return `count` paths: for whole.gexf.gz, whole-1.gexf.gz and so on."""
+    ending = "".join(path.suffixes[-2:] if path.suffix.lower() == ".gz" else path.suffixes[-1:])
+    stem = path.name.removesuffix(ending)
+    return (
+        [path.with_name(f"{stem}-{i + 1}{ending}") for i in range(count)] if count > 1 else [path]
+    )

@@ -1,0 +1,156 @@
+"""Does completion work on this network? Rehearse its own kind of loss, and find out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from cgin.assessment import RULE, Assessment
+from cgin.checks import TooLargeError, share_of_nodes, whole_number
+from cgin.edge_models import EdgeModel
+from cgin.evaluation import can_match, evaluate
+from cgin.evaluation.tie_scores import score_ties
+from cgin.methods import DEFAULT_METHOD, FACTS, complete, facts_of
+from cgin.methods.named import rules
+from cgin.methods.pa import DegreeEdges
+from cgin.methods.registry import MethodLike, find_method
+from cgin.problem import Observation, Split, rehearse
+from cgin.problem.observing import as_observation, observe, whole_network
+from cgin.problem.rehearsal import lost_share
+from cgin.problem.sides import deduced_sides
+
+QUICK_RIVALS = ("cgin", "pa", "random-de", "copy")
+# Hiding less leaves too few pairs to score, and hiding more too little to learn from.
+SHARES = (0.1, 0.3)
+
+
+def assess(
+    graph: Any,
+    methods: Sequence[MethodLike] | MethodLike = (),
+    fraction: float | None = None,
+    mechanism: str | None = None,
+    seed: int = 0,
+    repeats: int | None = None,
+) -> Assessment:
+    """Lose more of a network several times, in the way that it was lost, and score the methods.
+
+    Parameters
+    ----------
+    graph : Observation, or a network in any form that `observe` takes
+        An observation says which kind of loss to rehearse. A plain network loses nameless nodes.
+    methods : sequence of methods
+        The verdict is on the first. By default, "masked" and then the quick rivals that can use
+        what is known. Name "g-gcn" or "kronem" to have them too.
+    fraction : float, optional
+        The share of nodes to hide. By default 0.2 or, for an observation, the share that it
+        lacks, within 0.1 to 0.3.
+    mechanism, seed
+        As in `hide_nodes`. By default, an observation's own mechanism is used.
+    repeats : int, optional
+        How many times to hide nodes: by default 8 under 200 nodes, 5 under 1,000, and else 3.
+
+    Returns
+    -------
+    Assessment
+        The scores, and a verdict.
+
+    Examples
+    --------
+    >>> import cgin
+    >>> cgin.assess(cgin.load_network("erdos-renyi", n=300), ["pa"]).verdict()[:34]
+    'Completion cannot be shown to work'
+    """
+    seen, seed = _case(graph, mechanism), whole_number("seed", seed, 0)
+    if fraction is None:
+        fraction = float(np.clip(lost_share(seen) or 0.2, *SHARES))
+    if repeats is None:
+        repeats = 8 if seen.n_observed < 200 else 5 if seen.n_observed < 1000 else 3
+    repeats = whole_number("repeats", repeats, 2)
+    rule, rivals = _simple_rule(seen), _rivals(seen, methods)
+    if rule:
+        rivals[RULE] = rule[1]
+    splits = rehearse(seen, np.random.default_rng([seed, 4]), share_of_nodes(fraction))
+    bar = tqdm(islice(splits, repeats), total=repeats, delay=3, leave=False, disable=None)
+    tables, notes = [], {}
+    for repeat, split in enumerate(bar):
+        if not len(split.seen.ends):
+            notes["empty"] = "A split that left no edge to learn from was skipped."
+            continue
+        for place, (name, method) in enumerate(rivals.items()):
+            try:
+                scores = _score(split, method, seed * repeats + repeat)
+            except TooLargeError:
+                if place == 0:
+                    raise
+                notes[name] = f"The network is too large for {name}, which was skipped."
+            else:
+                tables.append(scores.assign(method=name, repeat=repeat))
+    if not tables:
+        raise ValueError(
+            "Hiding nodes left no edge to learn from. "
+            "The network is too small, or the share hidden too large."
+        )
+    metric = "ap_unknown_ties" if seen.is_named else "ap_all_pairs"
+    if not seen.is_named and not can_match(split):
+        metric = "co_neighbour_ap"
+        notes["size"] = "The network is too large to match, so these scores need no matching."
+    scores = pd.concat(tables, ignore_index=True)
+    return Assessment(scores, metric, list(notes.values()), fraction, rule[0] if rule else "")
+
+
+def _case(graph: Any, mechanism: str | None) -> Observation:
+    if not isinstance(graph, Observation):
+        whole = whole_network(graph)
+        if whole.lacks_ties:
+            graph = observe(graph)
+        else:
+            graph = (
+                whole if whole.two_mode else replace(whole, sides=deduced_sides(whole.adjacency))
+            )
+    return as_observation(graph, None, mechanism)
+
+
+def _rivals(seen: Observation, given: Any) -> dict[str, MethodLike]:
+    given = [given] if isinstance(given, str) or callable(given) else list(given)
+    if not given:
+        able = [name for name in QUICK_RIVALS if facts_of(seen) <= find_method(name).uses]
+        given = [DEFAULT_METHOD, *able]
+    rivals: dict[str, MethodLike] = {}
+    for method in dict.fromkeys(given):
+        name = find_method(method).name
+        rivals[f"{name} {len(rivals) + 1}" if name in rivals else name] = method
+    return rivals
+
+
+def _simple_rule(seen: Observation) -> tuple[str, Callable[..., EdgeModel]] | None:
+    """Return what a user would do in this case with no model, in words and as a method."""
+    if not seen.is_named and seen.degrees is None:
+        return None
+
+    def rule(part: Observation, rng: np.random.Generator) -> EdgeModel:
+        return rules.simple_rule(part, rng) if part.is_named else _spread_stubs(part)
+
+    rule.uses = set(FACTS)  # type: ignore[attr-defined]
+    if seen.is_named:
+        return rules.rule_name(seen), rule
+    return "join each node's unmet degree to missing nodes at random", rule
+
+
+def _spread_stubs(seen: Observation) -> EdgeModel:
+    assert seen.degrees is not None
+    observed = np.diff(seen.adjacency.indptr)
+    expected = observed * seen.n_missing / seen.n_observed
+    stubs = np.where(np.isnan(seen.degrees), expected, seen.degrees - observed)
+    return DegreeEdges(stubs + 1e-9, seen.n_missing).scale_to(stubs.sum())
+
+
+def _score(split: Split, method: MethodLike, seed: int) -> pd.DataFrame:
+    result = complete(split.seen, None, method, seed)
+    if split.seen.is_named:
+        return score_ties(result, split)
+    scores = evaluate(result, split, seed, ["one-step"] if can_match(split) else [])
+    return scores[scores.region == "all"]
