@@ -29,6 +29,7 @@ parts:
       - file: book/beyond/speed_and_scale
   - caption: Reference
     chapters:
+      - file: book/reference/what_do_i_know
       - file: book/reference/interface
       - file: book/reference/command_line
       - file: book/reference/file_formats

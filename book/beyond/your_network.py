@@ -6,173 +6,198 @@
 #     name: python3
 # ---
 
-# %% [markdown]
+# %% [markdown] tags=["tutorial"]
 # # Complete your own network
 #
-# You have a network, and you know roughly how many of its nodes are missing. This report says where
-# they probably attach, what the whole network looks like, and how far to trust both. To get it for
-# your own file, as one page that you can send on:
+# You have a network, and you know something about what it lacks. This chapter says where the missing
+# ties probably are, what the whole network looks like, and how far to trust both. Run on your own
+# file, it becomes a report about that network: one page, with no code, that you can send on.
 #
 # ```sh
 # cgin run your_network -p path contacts.csv -p n_missing 40 -o report.html
 # ```
+#
+# If you know more than a count, such as who did not answer a survey, give that in place of
+# `n_missing`. [What do I know about the missing?](what_do_i_know) leads you to the right parameter.
+# Without a file, the chapter takes the 77 characters of *Les Misérables* [@knuth1993], and supposes
+# that the list left out 15 more.
 
 # %% tags=["parameters"]
-path = None  # your file; without one, Les Misérables
-n_missing = None  # a count, or a share of the whole network such as "15%"
-mechanism = "uniform"  # how they went missing: uniform, hubs, fringe or snowball
+path = None  # your file
+# What you know about the missing. Give one of these four:
+n_missing = None  # how many: 40, "15%", "30-60", or "4+0" for two modes
+missing_nodes = None  # who has no known ties: a file, or a column of `nodes`
+nonrespondents = None  # who did not answer: a file, or a column of `nodes`
+true_degrees = None  # the column of `nodes` that holds true degrees
+# And, if they apply:
+mechanism = "uniform"  # who goes missing: uniform, hubs, fringe, snowball, latest
+attributes = None  # which to predict from, as "age,class"; by default all
+cap: int = None  # the most ties that a respondent could name
 method = "masked"
 seed = 0
-# For a file whose layout cannot be worked out:
+# How to read the file, where that cannot be worked out:
+nodes = None
 columns = None
 header: bool = None
+directed: bool = None
 format = None
 sheet = None
-nodes = None
+encoding = None
+na = None
 
 # %% tags=["hide-input"]
+from datetime import date
+from importlib.metadata import version
 from itertools import chain, islice
+from pathlib import Path
 
 import networkx as nx
-import numpy as np
 
 import cgin
-from cgin.checks import parse_missing
-from cgin.estimation import caution
-from cgin.methods import assuming
-from cgin.plots import theme
-from cgin.plots.networks import draw, draw_completed, layout
-from cgin.plots.page import folded, say, show, table, text
-from cgin.plots.scores import score_panels
+from cgin.plots import findings, theme
+from cgin.plots.networks import draw, layout, place_inferred
+from cgin.plots.page import bars, folded, say, show, table, text
+from cgin.problem.typed import observe_typed
+from cgin.problem.wording import assumptions, what_is_missing
 
 theme.use()
 
-# %%
 if path is None:
-    graph = cgin.load_network("les-miserables")
-elif n_missing is None:
-    raise ValueError("Say how many nodes are missing, as in: -p n_missing 40")
+    name, graph = "Les Misérables", cgin.load_network("les-miserables")
+    if not (n_missing or missing_nodes or nonrespondents or true_degrees):
+        n_missing = 15
 else:
-    options = {"columns": columns, "header": header, "format": format, "sheet": sheet}
-    graph = cgin.read_graph(path, nodes=nodes, quiet=True, **options)
+    reading = {"columns": columns, "header": header, "format": format, "sheet": sheet}
+    reading |= {"nodes": nodes, "directed": directed, "encoding": encoding, "na": na}
+    name, graph = Path(path).name, cgin.read_graph(path, quiet=True, **reading)
+facts = [n_missing, missing_nodes, nonrespondents, true_degrees, attributes, cap]
+try:
+    seen = observe_typed(graph, *facts, mechanism, encoding)
+except ValueError as error:
+    raise ValueError(
+        f"{error} For this report, write options as parameters: -p n_missing 40, "
+        "-p missing_nodes FILE, -p nonrespondents FILE, -p true_degrees COLUMN."
+    ) from None
 
-count = parse_missing(15 if n_missing is None else n_missing, len(graph))
-share = count / (len(graph) + count)
-statistics = cgin.estimate_statistics(graph, count, seed, mechanism)
-result = cgin.complete(graph, count, method, seed, **assuming(method, mechanism))
-trial_share = min(max(share, 0.1), 0.3)
-rivals = ["masked", "cgin", "copy", "pa", "random-de"]
-assessment = cgin.assess(graph, [method, *rivals], trial_share, mechanism, seed)
+# %%
+result = cgin.complete(seen, method=method, seed=seed)
+statistics = cgin.estimate_statistics(result, seed=seed)
+assessment = cgin.assess(seen, [method], seed=seed)
+
+# %% tags=["report"]
+say(f"""
+    # What is missing from {text(name)}
+
+    Made on {date.today().isoformat()} by cgin {version("cgin")}, with the method
+    "{text(result.method)}" and the random seed {seed}. A *node* is a member of the network, such as
+    a person, and a *tie* joins two nodes, which are then *neighbours*.
+""")
 
 # %% tags=["remove-input"]
-example = f"""This example takes the {len(graph)} characters of *Les Misérables* [@knuth1993], and
-    supposes that the list left some out."""
-read = text(graph.graph["summary"]) if path else " ".join(example.split())
-say(f"""
-    ## In short
+premises = [f"We assume that {seen.mechanism.meaning}."]
+if seen.n_missing and not seen.is_named:
+    counted = "is in the stated range" if seen.count_range else "is right"
+    premises.append(f"We assume that the number of missing nodes {counted}.")
+if result.mechanism != seen.mechanism.name:
+    premises.append("The method's ties, unlike the estimates, assume that nodes went at random.")
+say(f"""## In short
 
-    {read}
+{text(what_is_missing(result))}
 
-    - With **{count:,}** missing nodes, {share:.0%} of the whole, about
-      **{result.expected_missing_edges:,.0f}** edges are missing beside the
-      {graph.number_of_edges():,} observed.
-    - {assessment.verdict()}
-    - The statistics assume the **{mechanism}** mechanism, and the completion, by the method
-      {theme.label(method)}, assumes the **{result.mechanism}** one. A wrong guess there
-      [costs accuracy](correcting_statistics).
+**Who.** {findings.who(result)} {findings.how_well(assessment)}
+
+**What changes** once we allow for what is missing:
+
+{findings.which_change(statistics)}
+
+**What this rests on.** {" ".join(premises)} If that is wrong, the estimates may be worse than the
+observed values, and their ranges do not allow for it. {text(" ".join(assumptions(result)))}
 """)
 
 # %% [markdown]
-# ## Where the missing nodes attach
-#
-# Each observed node has an expected number of missing neighbours. If you can go back and ask, start
-# at the top of this list.
+# ## The whole network in numbers
 
 # %% tags=["hide-input"]
-ranking = result.ranking().drop(columns="assumed_mechanism")
-top = ranking.head(10)
-fig, ax = theme.figure(height=0.9 + 0.27 * len(top))
-rows = np.arange(len(top))
-ax.barh(rows, top.degree, color=theme.OBSERVED, label="Observed")
-ax.barh(
-    rows,
-    top.expected_missing_degree,
-    left=top.degree,
-    color=theme.MISSING,
-    label="Expected missing",
+table(
+    findings.statistics_in_words(statistics),
+    caption="""Each measure as observed, and as estimated for the whole network. A likely range is
+    made to hold the true value nine times in ten. We call an estimate firm if its range is at most
+    15% of it wide, rough up to 50%, and weak beyond that.""",
 )
-ax.set_yticks(rows, [theme.plottable(name, f"Rank {i + 1}") for i, name in enumerate(top.node)])
-ax.set(xlabel="Neighbours", ylim=(len(top) - 0.4, -0.6))
-fig.legend(loc="outside upper center", ncols=2)
-show(
-    fig,
-    caption=f"""{text(top.node.iloc[0])} is expected to have the most missing neighbours:
-    {top.expected_missing_degree.iloc[0]:.1f}.""",
-    alt="Bars of observed and expected missing neighbours, for the nodes that lack the most.",
-)
-with folded("The first 30 nodes, as a table"):
-    caption = "`cgin complete --degrees FILE` writes this table for all nodes."
-    table(ranking.head(30).astype({"node": str}), caption, digits=2)
+say("\n".join("- **{}**: {}.".format(*findings.STATISTICS[row]) for row in statistics.index))
+say("""
+    To make these estimates, we removed more of the data in the same way many times over, and saw
+    which way of [correcting each measure](correcting_statistics) came closest to the value that we
+    knew. The ranges come from the errors that remained. No measure uses the weights of ties.
+""")
+
+# %% [markdown]
+# ## Where the missing ties are
+
+# %% tags=["hide-input"]
+ranking = result.ranking().set_index("node")
+if seen.is_named:
+    likeliest = result.candidates(top=3).head(30).astype({"source": str, "target": str})
+    ends = ["From", "To"] if seen.directed else ["Node", "Partner"]
+    table(
+        likeliest.set_axis([*ends, "Chance"], axis=1),
+        caption="""The likeliest unknown ties, taken from the best three of each node whose ties are
+        unknown. If you can check some, start at the top.""",
+        digits={"Chance": ".0%"},
+    )
+else:
+    lacking = ranking[["degree", "expected_missing_degree"]].head(15)
+    bars(
+        lacking.set_axis(["Observed", "Missing"], axis=1),
+        caption="""The nodes that probably lack the most neighbours: how many were observed, and how
+        many more we expect. If you can go back and ask, start at the top.""",
+    )
 
 # %% [markdown]
 # ## One plausible whole
 #
-# A sample is one plausible graph, **not the truth**. Another seed draws other edges, and no added
-# node stands for any real one.
+# The picture shows one of many networks that fit the data. It is **not the truth**: another random
+# seed would draw other ties.
 
 # %% tags=["hide-input"]
-completed, part, where = result.sample(seed), graph, ""
-if len(graph) > 1500:  # more would be a blot
-    near = chain.from_iterable(nx.bfs_layers(graph, [top.node.iloc[0]]))
-    part = graph.subgraph(islice(near, 500)).copy()
-    added = {v for u in part for v in completed[u] if v not in graph}
+part, completed, where = nx.Graph(seen.graph), nx.Graph(result.sample(seed)), ""
+if len(part) > 1500:  # more would be a blot
+    near = chain.from_iterable(nx.bfs_layers(part, [ranking.index[0]]))
+    part = part.subgraph(islice(near, 500)).copy()
+    added = {v for u in part for v in completed[u] if v not in seen.graph}
     completed = completed.subgraph([*part, *(v for v in result.missing_nodes if v in added)])
-    where = f" Only the {len(part)} observed nodes nearest to {text(top.node.iloc[0])} are drawn."
+    where = f" Only the {len(part)} observed nodes nearest to {text(ranking.index[0])} are drawn."
 
 places = layout(part)
+marked = [*result.missing_nodes, *seen.nodes[seen.nonrespondents]]
 fig, (left, right) = theme.figure(1, 2, height=3.6, sharex=True, sharey=True)
 draw(left, part, places, title="Observed")
-draw_completed(right, completed, places, "One completion")
+draw(right, completed, place_inferred(completed, places), marked, "One completion")
+pink = "nodes that were missing, and their inferred ties"
+if seen.lacks_ties:
+    pink = "nodes whose own answers were lacking, with their observed and inferred ties"
 show(
     fig,
-    caption=f"The observed network stays as it is; pink nodes and edges are inferred.{where}",
-    alt="The observed network, beside the same network with inferred nodes and edges in pink.",
+    caption=f"Every observed tie is kept. Pink marks the {pink}.{where}",
+    alt="The observed network, beside the same network with the inferred part in pink.",
 )
 
 # %% [markdown]
-# ## The whole network's statistics
-#
-# These are [corrected directly](correcting_statistics), which is more accurate than measuring a
-# sample.
+# ## How we tested the inferred ties
 
 # %% tags=["hide-input"]
-table(
-    statistics.rename(columns={"low": "90% interval from", "high": "to"}).drop(columns="mechanism"),
-    caption=f"""Observed and estimated, assuming the {mechanism} mechanism. The largest component is
-    a share of the nodes, and efficiency is the mean of 1 / distance.""",
-)
-if warning := caution(mechanism, share):
-    say(f"**{warning}**")
-
-# %% [markdown]
-# ## How far to trust the completion
-#
-# We cannot check the nodes that are really missing. But we can hide some that we have, and see
-# whether a method finds them. Its **control** is the same prediction, shuffled among the observed
-# nodes: [what luck alone would score](sgm_evaluation).
-
-# %% tags=["hide-input"]
-scores = assessment.scores[assessment.scores.metric == assessment.metric].assign(network="")
-show(
-    score_panels(scores),
-    caption=f"""Each method with {trial_share:.0%} of the observed nodes hidden,
-    {scores.repeat.nunique()} times. The longer its grey line, the more it knows about this network.
-    {" ".join(assessment.notes)}""",
-    alt="For each method, a dot for its average precision, joined by a line to its control.",
-)
-with folded("The same, as a table"):
-    table(
-        assessment.summary(),
-        caption="Mean scores. Touch AUC is how well a method ranks the nodes that lost a neighbour.",
-    )
-say(f"**{assessment.verdict()}**")
+scores = assessment.summary().iloc[:, :2].set_axis(["Score", "By luck"], axis=1)
+luck = "a blind guess" if seen.is_named else "the same predictions, dealt out to the wrong nodes"
+asked = "possible ties"
+if assessment.metric == "co_neighbour_ap":
+    asked = "pairs that might share a hidden neighbour"
+say(f"""
+    What is really missing cannot be checked. So we hid {assessment.share:.0%} of the nodes that we
+    do know in the same way, {assessment.scores.repeat.nunique()} times, and asked the method to
+    rank the {asked}. Its score, called *average precision*, is the share of true ones near the top
+    of that ranking. It would be 1 if all the true ones came first. "By luck" is the score of {luck}.
+""")
+table(scores, caption="The mean score over those tests.", digits=2)
+if path is not None:
+    with folded("How the file was read"):
+        say(text(graph.graph["summary"]))
