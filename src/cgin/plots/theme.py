@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
-from matplotlib.font_manager import findfont, get_font
 from matplotlib.ticker import FixedLocator, MaxNLocator
 
 from cgin.labels import METHOD_LABELS, label
@@ -127,17 +126,3 @@ def literal(value: Any) -> str:
     \$x\$
     """
     return str(value).replace("$", r"\$")
-
-
-def plottable(value: Any, otherwise: str, longest: int = 28) -> str:
-    """Return a user's name, cut to fit an axis, or `otherwise` if the font lacks its letters.
-
-    Examples
-    --------
-    >>> plottable("Jean Valjean", "Rank 1", longest=8), plottable("王", "Rank 2")
-    ('Jean Va…', 'Rank 2')
-    """
-    name = " ".join(str(value).split())
-    name = name if len(name) <= longest else name[: longest - 1] + "…"
-    letters = get_font(findfont("DejaVu Sans")).get_charmap()
-    return literal(name) if all(ord(letter) in letters for letter in name) else otherwise
