@@ -13,9 +13,8 @@ from cgin.problem import Observation, Split
 
 CHOICES = 8_000  # to learn from
 LINE = 24  # candidates for each of them
-OFFERS = 32  # candidates for each choice of a draw
-REACH = 2000
-FRONTIER = 48
+BREADTH = (10, 32)  # of the search for candidates: the least, for large networks, and the most
+EFFORT = 3_000_000  # observed edges times breadth
 SLACK = 0.04
 SHARP = 1
 FLOOR = 0.005
@@ -31,19 +30,22 @@ class Grower:
         The weights of the network that scores a choice.
     ratios : numpy.ndarray
         How much denser than the observed part the missing part is, as in `density_ratios`.
+    breadth : int
+        How widely it searches for candidates.
     """
 
     layers: Layers
     ratios: np.ndarray
+    breadth: int
 
     @classmethod
     def trained_on(cls, practice: list[Split], rng: np.random.Generator) -> "Grower":
         """Watch the hidden nodes of each re-hiding come back, and learn to choose as they did."""
-        lines = [watch(split, CHOICES / len(practice), rng) for split in practice]
+        n_edges = practice[0].whole.adjacency.nnz // 2
+        breadth = int(np.clip(EFFORT // max(n_edges, 1), *BREADTH))
+        lines = [watch(split, CHOICES / len(practice), breadth, rng) for split in practice]
         X, chances = map(np.concatenate, zip(*lines, strict=True))
-        return cls(
-            train(X, chances, rng, practice[0].whole.adjacency.nnz), density_ratios(practice)
-        )
+        return cls(train(X, chances, rng, 2 * n_edges + 1), density_ratios(practice), breadth)
 
     def totals(self, seen: Observation) -> np.ndarray:
         """Return the number of edges to expect in each kind of `open_pairs`."""
@@ -65,17 +67,17 @@ class Grower:
         done = np.arange(Nm) / max(Nm, 1)
         pace = totals[:2].sum() * done + totals[2] * done**2
         edges = np.empty((int(3 * totals.sum()) + seen.size, 2), dtype=np.int64)
-        growth = lay_out(seen, sides_of(seen)[position], len(edges))
+        growth = lay_out(seen, sides_of(seen)[position], len(edges), self.breadth)
         slack = SLACK * (totals.sum() - pace) + 1
         count = steps.regrow(
-            growth, pace, slack, FLOOR, (self.layers[0], self.layers[1] * SHARP), OFFERS, edges, rng
+            growth, pace, slack, FLOOR, (self.layers[0], self.layers[1] * SHARP), edges, rng
         )
         u, v = position[edges[:count].T]
         return np.column_stack([np.minimum(u, v), np.maximum(u, v)])
 
 
 def watch(
-    split: Split, n_choices: float, rng: np.random.Generator
+    split: Split, n_choices: float, breadth: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """Put a re-hiding's nodes back in a random order, and record some choices for `train`."""
     No, Nm = len(split.kept), len(split.lost)
@@ -92,12 +94,12 @@ def watch(
     watched = rng.random(len(answers)) * len(answers) < n_choices
     X = np.zeros((watched.sum(), LINE, steps.N_FEATURES), dtype=np.float32)
     chances = np.zeros(X.shape[:2], dtype=np.float32)
-    growth = lay_out(split.seen, sides_of(split.seen)[shuffled], len(new))
+    growth = lay_out(split.seen, sides_of(split.seen)[shuffled], len(new), breadth)
     steps.replay(growth, answers, watched, X, chances, rng)
     return X, chances
 
 
-def lay_out(seen: Observation, sides: np.ndarray, n_edges: int) -> steps.Growth:
+def lay_out(seen: Observation, sides: np.ndarray, n_edges: int, breadth: int) -> steps.Growth:
     """Return the observed graph with room for `n_edges` more, and for new nodes on `sides`."""
     A, No, N = seen.adjacency, seen.n_observed, seen.size
     degree, piece = np.diff(A.indptr), search(A.indptr, A.indices)[1]
@@ -138,6 +140,6 @@ def lay_out(seen: Observation, sides: np.ndarray, n_edges: int) -> steps.Growth:
         chosen=np.empty(N, np.int32),
         n_observed=No,
         two_mode=seen.sides is not None,
-        frontier=FRONTIER,
-        reach=REACH,
+        ordered=not seen.mechanism.is_blind,
+        breadth=breadth,
     )

@@ -10,7 +10,7 @@ import numpy as np
 from numba import njit
 from numba.extending import register_jitable
 
-N_FEATURES = 34
+N_FEATURES = 35
 STOP = -1
 MAX_NUDGE = 5.0
 MAX_BRANCHES = 1024  # of a hub's neighbours, how many one step looks at
@@ -70,8 +70,8 @@ class Growth(NamedTuple):
     chosen: np.ndarray
     n_observed: int
     two_mode: bool
-    frontier: int
-    reach: int  # edges searched around a first neighbour
+    ordered: bool  # whether missing nodes are unlike the observed, so that being new is a clue
+    breadth: int  # of a search, and of a draw's line of candidates
 
 
 @njit(cache=True)
@@ -81,7 +81,6 @@ def regrow(
     slack: np.ndarray,
     floor: float,
     layers: tuple[np.ndarray, np.ndarray],
-    n_offers: int,
     edges: np.ndarray,
     rng: np.random.Generator,
 ) -> int:
@@ -90,6 +89,7 @@ def regrow(
     `pace` is the number of edges to expect before each node. Stopping is made likelier while the
     draw is ahead of it, by a factor e for each `slack` edges, and less likely while it is behind.
     """
+    n_offers = g.breadth
     offers, X = np.empty(2 * n_offers, np.int32), np.empty((2 * n_offers, N_FEATURES), np.float32)
     chances, n_edges = np.empty(2 * n_offers), 0
     for i in range(len(pace)):
@@ -153,23 +153,27 @@ def replay(
 def pick(
     hidden: np.ndarray, v: np.ndarray, odds: np.ndarray, rng: np.random.Generator, floor: float
 ) -> int:
-    """Draw a candidate by the softmax of its score, over the chance in `odds` of its offer."""
+    """Draw a candidate by the softmax of its score, over the chance in `odds` of its offer.
+
+    The first candidate is STOP. Among the rest, the least likely are passed over.
+    """
     total = 0.0
     for i in range(len(hidden)):
         score = np.float32(0)
         for j in range(len(v)):
             score += max(hidden[i, j], np.float32(0)) * v[j]
-        odds[i] = np.exp(min(max(np.float64(score), -600), 600)) / odds[i]
+        odds[i] = np.exp(min(max(np.float64(score), -200), 200)) / odds[i]
         total += odds[i]
     if rng.random() * total < odds[0]:
         return 0
-    least, best, most = floor * (total - odds[0]), 0, 0.0
+    least, total, odds[0] = floor * (total - odds[0]), 0.0, 0
     for i in range(1, len(hidden)):
-        if odds[i] > least:
-            most += odds[i]
-            if rng.random() * most < odds[i]:
-                best = i
-    return best
+        total += odds[i] * (odds[i] > least)
+        odds[i] = total
+    i, luck = 0, rng.random() * total
+    while odds[i] <= luck and i < len(hidden) - 1:
+        i += 1
+    return i
 
 
 @inner
@@ -211,12 +215,19 @@ def offer(
     for s in range(n_near):
         total += weight[s]
     rate, line = np.float32(0.75 * n_offers / max(total, 1e-30)), rng.random()
-    for s in range(n_near):
-        line += min(rate * weight[s], 1)
-        if line >= 1:
-            v, line = g.near[s].node, line - 1
-            if v != truth:
-                offers[m], nodes[v].offered, m = v, count.steps, m + 1
+    for first in range(0, n_near, 32):
+        block, mass = weight[first : min(first + 32, n_near)], np.float32(0)
+        for s in range(len(block)):
+            mass += block[s]
+        if line + rate * mass < 1:  # no draw falls in this block
+            line += rate * mass
+            continue
+        for s in range(len(block)):
+            line += min(rate * block[s], 1)
+            if line >= 1:
+                v, line = g.near[first + s].node, line - 1
+                if v != truth:
+                    offers[m], nodes[v].offered, m = v, count.steps, m + 1
     side = 1 - nodes[new].side if g.two_mode else 0
     urn, size, tries = g.urn[side], g.urn_size[side], 0
     wanted = min(n_offers, m + n_offers // 2 if n_near else n_offers)
@@ -235,7 +246,7 @@ def offer(
 
 @inner
 def describe(g: Growth, new: int, step: int, offers: np.ndarray, X: np.ndarray) -> None:
-    """Write a row of features for each candidate to be neighbour number `step` of `k`."""
+    """Write a row of features for each candidate, after `new` has chosen `step` neighbours."""
     nodes, one = g.nodes, np.float32(1)
     recent = g.chosen[max(step - 8, 0) : step]
     typical = inside = alone = np.float32(0)
@@ -244,40 +255,42 @@ def describe(g: Growth, new: int, step: int, offers: np.ndarray, X: np.ndarray) 
         inside += g.near[g.slot[u]].ties / max(step - 1, 1) / len(recent)
         alone += one / nodes[root(nodes, u)].size / len(recent)
     log_step, each = np.log(one + np.float32(step)), one / np.float32(max(step, 1))
+    to_come = np.float32(g.count[0].left + (len(nodes) - g.n_observed) / 4)
     for i, v in enumerate(offers):
         x = X[i]
         x[:] = 0
-        x[25], x[26], x[27], x[28] = log_step, each, step == 0, nodes[new].side
-        x[29], x[30], x[33] = inside, alone, 1
+        # The step: the same for all candidates, but it changes what the rest means.
+        x[0], x[1], x[2], x[3] = log_step, each, step == 0, nodes[new].side
+        x[4], x[5], x[6], x[7], x[-1] = typical, inside, alone, v == STOP, 1
         if v == STOP:
-            x[11], x[0] = 1, typical
             continue
-        node = nodes[v]
-        piece, degree = nodes[root(nodes, v)], np.float32(node.degree)
+        # The candidate's own surroundings.
+        node, piece = nodes[v], nodes[root(nodes, v)]
+        degree = np.float32(node.degree)
         inverse, log_degree = one / (one + degree), np.log(one + degree)
-        # The candidate.
-        x[0], x[1], x[2] = log_degree, inverse, degree == 0
-        x[3] = min(2 * node.triangles / max(degree * (degree - 1), one), one)
-        x[4] = np.log((one + max(node.around, 0)) * inverse)
-        x[5], x[6] = one / np.float32(piece.size), piece.size / np.float32(piece.size + 30)
-        x[7], x[8] = v >= g.n_observed, node.gained * inverse
+        x[8], x[9], x[10] = log_degree, inverse, degree == 0
+        x[11] = min(2 * node.triangles / max(degree * (degree - 1), one), one)
+        x[12] = np.log((one + max(node.around, 0)) * inverse)
+        x[13], x[14] = one / np.float32(piece.size), piece.size / np.float32(piece.size + 30)
+        if g.ordered:
+            x[15], x[16] = v >= g.n_observed, node.gained * inverse
         if node.stubs > 0:
-            x[9], x[10] = (
-                1,
-                np.log(node.stubs / np.float32(g.count[0].left + (len(nodes) - g.n_observed) / 4)),
-            )
-        # The candidate and the neighbours chosen so far.
-        x[12] = abs(log_degree - typical) * (step > 0)
-        x[13] = step > 0 and piece.joined != new
+            x[17], x[18] = 1, np.log(node.stubs / to_come)
+        # How it stands to the neighbours chosen so far.
+        if step > 0:
+            x[19], x[20] = abs(log_degree - typical), piece.joined != new
         if g.slot[v] >= 0:
             near = g.near[g.slot[v]]
-            x[14], x[15] = near.ties * each, near.ties * inverse
-            x[16], x[17] = near.ties / (near.ties + 2), np.sqrt(near.walks * each)
-            x[18] = np.log(one + np.float32(1e4) * near.closeness * each)
-            x[19], x[20] = one / np.float32(near.distance), near.ties == step
-            x[31] = near.paths * each / (near.paths * each + 2)
-            x[32] = near.paths * each * inverse
-            x[20 + min(near.distance, 4)] = 1
+            ties, paths = near.ties, near.paths * each
+            x[21], x[22], x[23], x[24] = (
+                ties * each,
+                ties * inverse,
+                ties / (ties + 2),
+                ties == step,
+            )
+            x[25], x[26], x[27] = paths / (paths + 2), paths * inverse, np.sqrt(near.walks * each)
+            x[28] = np.log(one + np.float32(1e4) * near.closeness * each)
+            x[29], x[29 + min(near.distance, 4)] = one / np.float32(near.distance), 1
 
 
 @inner
@@ -302,8 +315,8 @@ def choose(g: Growth, new: int, step: int, u: int, search: bool) -> None:
         meet(near[slot[u]], u, 1)
     first = near[slot[u]]
     weight[slot[u]], first.search, first.level, first.flow = 0, u, 0, 1
-    queue[0], head, tail, budget = slot[u], 0, 1, g.reach // (1 + step) + 32
-    while head < tail and budget > 0 and (tail - head < g.frontier or head < 8):
+    queue[0], head, tail, budget = slot[u], 0, 1, 2 * g.breadth**2 // (1 + step) + g.breadth
+    while head < tail and budget > 0 and (tail - head < 1.5 * g.breadth or 4 * head < g.breadth):
         here, head = near[queue[head]], head + 1
         node, level = nodes[here.node], here.level + 1
         looks = min(node.degree, MAX_BRANCHES if level == 1 else 32)
