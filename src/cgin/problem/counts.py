@@ -1,26 +1,182 @@
-"""What true degrees say about the number of missing nodes."""
+"""What true degrees say about the number of missing nodes.
 
+A node's stubs are the neighbours that it is known to lack: its true degree, less its observed one.
+"""
+
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.special import stdtrit
 
+from cgin.checks import missing_count
+from cgin.problem.mechanisms import ByDegree
 from cgin.problem.observation import Observation
+
+if TYPE_CHECKING:
+    from cgin.problem.split import Split
+
+REHEARSALS = (6, 200)  # the fewest and the most
+REHEARSED_ENTRIES = 3_000_000  # of the adjacency matrix, over all rehearsals
+
+
+def stubs_of(seen: Observation) -> np.ndarray:
+    """Return how many neighbours each observed node is known to lack, or NaN."""
+    if seen.degrees is None:
+        return np.full(seen.n_observed, np.nan)
+    return seen.degrees - np.diff(seen.adjacency.indptr)
 
 
 def count_from_degrees(seen: Observation) -> Observation:
     """Check the true degrees, and estimate the count unless it is given (`n_missing` > 0)."""
-    assert seen.degrees is not None
-    observed = np.diff(seen.adjacency.indptr)
-    stubs = seen.degrees - observed
+    stubs = stubs_of(seen)
     if np.nanmin(stubs) < 0:
         i = np.nanargmin(stubs)
         raise ValueError(
-            f"{seen.nodes[i]!r} has {observed[i]} observed neighbours, more than its true degree "
-            f"of {seen.degrees[i]:.0f}. Mend that degree, or leave it blank."
+            f"{seen.nodes[i]!r} has {seen.adjacency[[i]].nnz} observed neighbours, more than its "
+            f"true degree of {seen.adjacency[[i]].nnz + stubs[i]:.0f}. Mend that degree, or leave "
+            "it blank."
         )
-    if seen.n_missing:
+    if not seen.n_missing:
+        seen = _estimated(seen)
+    elif seen.count_range and seen.count_range[0] < _fewest(seen).sum():
+        span = int(min(_fewest(seen).sum(), seen.count_range[1])), seen.count_range[1]
+        seen = replace(seen.with_count((sum(span) + 1) // 2), count_range=span)
+    return _with_room(seen)
+
+
+def scaled_count(seen: Observation, power: float = 0) -> np.ndarray:
+    """Estimate how many nodes went missing uniformly, on each side if there are two modes.
+
+    Missing nodes stand to observed ones as stubs stand to observed ends of edges. Each node is
+    weighted by its true degree to the minus `power`, which leaves that ratio as it is on average.
+    """
+    stubs, observed = stubs_of(seen), np.diff(seen.adjacency.indptr)
+    weight = np.nan_to_num(np.maximum(stubs + observed, 1) ** -power) * np.isfinite(stubs)
+    lost, kept = (_by_partner(seen, weight * x) for x in (np.nan_to_num(stubs), observed))
+    nodes = _by_partner(seen, np.ones(len(stubs)))[::-1] - (not seen.two_mode)
+    return np.maximum(nodes * np.divide(lost, kept, where=kept > 0, out=0 * lost), _fewest(seen))
+
+
+def _estimated(seen: Observation) -> Observation:
+    stubs, least = stubs_of(seen), int(_fewest(seen).sum())
+    if not least:
+        raise ValueError(
+            "No node has fewer observed neighbours than its true degree, so the degrees show no "
+            "missing node. If some are missing all the same, give --missing (n_missing=)."
+        )
+    missing_count(least, seen.n_observed)
+    # The steadiest weights are those to which all nodes would add most nearly the same amount.
+    size = np.maximum(np.nan_to_num(stubs) + np.diff(seen.adjacency.indptr), 1)
+    added = {p: seen.adjacency @ (np.isfinite(stubs) * size**-p) for p in (0, 0.5, 1)}
+    power = min(added, key=lambda p: added[p].std() / (added[p].mean() or 1))
+    counts = scaled_count(seen, power)
+    splits = list(_rehearsals(_with_counts(seen, counts)))
+    if not isinstance(seen.mechanism, ByDegree) or (
+        seen.mechanism.is_blind and _is_patchy(seen, splits)
+    ):
+        return _frontier(seen)
+    found = [max(scaled_count(split.seen, power).sum(), 1) / split.n_missing for split in splits]
+    # What hiding by degree does to a rehearsal's count, it may have done twice over to the real one.
+    bias = 1.0 if seen.mechanism.is_blind else float(np.median(found))
+    margin = stdtrit(len(found) - 1, 0.95) * np.log(found).std(ddof=1) + abs(np.log(bias))
+    counts = np.maximum(counts / bias, _fewest(seen))
+    low, high = np.round(counts).sum() * np.exp([-margin, margin])
+    note = "The number of missing nodes is estimated from the true degrees, with a 90% interval."
+    return _with_counts(seen, counts, (max(int(low), least), int(np.ceil(high))), note)
+
+
+def _frontier(seen: Observation) -> Observation:
+    """Count only the missing nodes that touch the observed ones, as nothing tells of the rest."""
+    stubs, least = np.nan_to_num(stubs_of(seen)), _fewest(seen)
+    most, touched, ends = _by_partner(seen, stubs), 1.0, 1.0
+    for split in _rehearsals(_with_counts(seen, scaled_count(seen))):
+        known = split.kept[np.isfinite(stubs_of(split.seen))]
+        ties = split.whole.adjacency[split.lost][:, known].sum(axis=1)
+        touched, ends = touched + np.count_nonzero(ties), ends + ties.sum()
+    why = (
+        "cannot tell"
+        if not seen.mechanism.is_blind
+        else "show that nodes did not go uniformly, so they cannot tell"
+    )
+    note = (
+        f"The true degrees {why} how many nodes are missing in all: at least {least.sum():,.0f}, "
+        "with no upper limit. The count and its range are of those next to an observed node only, "
+        "as on a crawl's frontier. If you know the whole number, give --missing (n_missing=)."
+    )
+    counts = np.maximum(most * touched / ends, least)
+    return _with_counts(seen, counts, (int(least.sum()), int(most.sum())), note)
+
+
+def _is_patchy(seen: Observation, splits: list["Split"]) -> bool:
+    """Say whether the stubs are spread more unevenly than in rehearsals, as after a crawl."""
+
+    def unevenness(each: Observation) -> float:
+        stubs = stubs_of(each)
+        true = stubs + np.diff(each.adjacency.indptr)
+        squares = []
+        for side in (0, 1):
+            here = (true > 0) & (_partner_sides(each) == side)
+            share = stubs[here].sum() / max(true[here].sum(), 1)
+            variance = max(share * (1 - share), 1e-9) * true[here]  # of a binomial
+            squares.append((stubs[here] - share * true[here]) ** 2 / variance)
+        return np.concatenate(squares).sum() / max(np.sum(true > 0), 1)
+
+    return unevenness(seen) > 1.3 * max(1, *(unevenness(split.seen) for split in splits))
+
+
+def _rehearsals(seen: Observation) -> Iterator["Split"]:
+    from cgin.problem.rehearsal import lost_share, rehearse  # a split is itself observed
+
+    rounds = int(np.clip(REHEARSED_ENTRIES // seen.adjacency.nnz, *REHEARSALS))
+    return islice(rehearse(seen, np.random.default_rng(0), min(lost_share(seen), 0.5)), rounds)
+
+
+def _with_counts(
+    seen: Observation, counts: np.ndarray, span: tuple[int, int] | None = None, *notes: str
+) -> Observation:
+    """Return `seen` with so many nodes missing, on each side if there are two modes."""
+    whole = np.round(counts).astype(int)
+    seen = seen.with_count(int(whole.sum()))
+    if seen.two_mode and seen.sides is not None:
+        absent = np.repeat(np.int8([0, 1]), whole)
+        seen = replace(seen, sides=np.append(seen.sides[: seen.n_observed], absent))
+    return replace(seen, count_range=span, notes=seen.notes + notes)
+
+
+def _with_room(seen: Observation) -> Observation:
+    """Refuse a node that lacks more neighbours than there are missing nodes for it."""
+    stubs, room = stubs_of(seen), np.full(seen.n_observed, seen.n_missing)
+    if seen.sides is not None:
+        sides, absent = np.split(seen.sides, [seen.n_observed])
+        room = np.bincount(absent, minlength=2)[1 - sides]
+    if not (stubs > room).any():
         return seen
-    known = np.isfinite(stubs)
-    count = round(seen.n_observed * stubs[known].sum() / max(observed[known].sum(), 1))
-    count = max(count, int(np.nanmax(stubs)), 1)
-    return replace(seen.with_count(count), count_range=(count, count))
+    if seen.sides is not None and not seen.two_mode:  # the sides were only a guess
+        return _with_room(replace(seen, sides=None))
+    i = np.nanargmax(stubs - room)
+    raise ValueError(
+        f"By its true degree, {seen.nodes[i]!r} lacks {stubs[i]:.0f} neighbours, but only "
+        f"{room[i]} nodes{' of the other side' * seen.two_mode} are missing. Mend that degree, or "
+        "leave out --missing (n_missing=) to have the count estimated."
+    )
+
+
+def _partner_sides(seen: Observation) -> np.ndarray:
+    """Return the side that each observed node's neighbours are on. With one mode, it is 0."""
+    if seen.two_mode and seen.sides is not None:
+        return 1 - seen.sides[: seen.n_observed]
+    return np.zeros(seen.n_observed, dtype=int)
+
+
+def _by_partner(seen: Observation, values: np.ndarray) -> np.ndarray:
+    return np.bincount(_partner_sides(seen), values, minlength=1 + seen.two_mode)
+
+
+def _fewest(seen: Observation) -> np.ndarray:
+    """Return the fewest missing nodes on each side that would give every node its true degree."""
+    fewest = np.zeros(1 + seen.two_mode)
+    np.fmax.at(fewest, _partner_sides(seen), stubs_of(seen))
+    return fewest

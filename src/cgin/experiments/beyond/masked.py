@@ -1,4 +1,4 @@
-"""How well masked completion ranks pairs, and how faithful its samples are."""
+"""How well masked completion ranks pairs, how faithful its samples are, and what degrees add."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,15 +6,20 @@ from typing import Any
 import networkx as nx
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from cgin.evaluation import evaluate
 from cgin.experiments.runs import Run, grid
 from cgin.experiments.tasks import Keywords, cells, flat, make_split, timed_completion, told_count
+from cgin.methods import complete
+from cgin.networks import statistics
 from cgin.networks.datasets import REAL_NETWORKS as REAL
-from cgin.networks.statistics import graph_statistics
-from cgin.problem import MECHANISMS, Completion, MechanismName, Split, observe
+from cgin.problem import Completion, MechanismName, Split, observe
 
 DEGREE_BINS = (0, 0.25, 0.5, 1, 2, 4, 8, np.inf)  # of expected missing degree
+VARIED = (*REAL, "grid", "triangular", "tree", "ba", "sfhh", "ca-grqc")
+BIASED = ("hubs", "fringe", "snowball")
+N_SAMPLES = 5
 
 
 def diagnose(
@@ -42,8 +47,8 @@ def diagnose(
     }
     scores = evaluate(*_equal_counts(result, split), seed, matchings=["one-step"])
     graphs = {"truth": split.graph, "sampled": result.sample(seed)}
-    statistics = pd.DataFrame({name: graph_statistics(graph) for name, graph in graphs.items()})
-    return found | flat(scores) | cells(statistics) | cells(_reliability(result, split))
+    measured = pd.DataFrame({name: statistics.graph_statistics(g) for name, g in graphs.items()})
+    return found | flat(scores) | cells(measured) | cells(_reliability(result, split))
 
 
 def _equal_counts(result: Completion, split: Split) -> tuple[np.ndarray, Split]:
@@ -64,26 +69,121 @@ def _reliability(result: Completion, split: Split) -> pd.DataFrame:
     )
 
 
+def nine_statistics(A: csr_array, chance: float, seed: int) -> dict[str, float]:
+    """Measure what samples are judged by. An outbreak passes along each edge by `chance`."""
+    rng = np.random.default_rng(seed)
+    return {
+        "mean_degree": A.nnz / A.shape[0],
+        "average_clustering": statistics.clustering(A).mean(),
+        "transitivity": statistics.transitivity(A),
+        "largest_component": statistics.largest_component(A),
+        "efficiency": statistics.efficiency(A, statistics.spread_sample(A, 256, rng)),
+        "largest_eigenvalue": statistics.largest_eigenvalue(A),
+        "neighbour_degree": statistics.neighbour_degree(A),
+        "mean_core": statistics.mean_core(A),
+        "outbreak": statistics.outbreak(A, chance, rng),
+    }
+
+
+def resemble(
+    network: str,
+    method: str,
+    seed: int,
+    fraction: float = 0.2,
+    mechanism: MechanismName = "uniform",
+) -> dict[str, float]:
+    """Measure the true network, its observed part, and the mean of a few samples."""
+    split = make_split(network, None, fraction, mechanism, seed)
+    seen = observe(split.observed, split.n_missing, mechanism=mechanism)
+    result, rng = complete(seen, method=method, seed=seed), np.random.default_rng(seed)
+    graphs = {
+        "truth": [split.whole],
+        "observed": [seen],
+        "sampled": [result.draw(rng) for _ in range(N_SAMPLES)],
+    }
+    chance = 3 * statistics.epidemic_threshold(split.whole.adjacency)
+    found = {
+        name: pd.DataFrame([nine_statistics(g.adjacency, chance, seed) for g in group]).mean()
+        for name, group in graphs.items()
+    }
+    return cells(pd.DataFrame(found))
+
+
+def told_degrees(network: str, method: str, seed: int, fraction: float = 0.2) -> dict[str, float]:
+    """Score a completion that is given the count and every observed node's true degree."""
+    split = make_split(network, None, fraction, "uniform", seed)
+    true = dict(split.graph.degree(split.observed))
+    seen = observe(split.observed, split.n_missing, degrees=true)
+    result = complete(seen, method=method, seed=seed)
+    wrong = sum(true[node] != degree for node, degree in result.sample(seed).degree(true))
+    return {"wrong_degrees": wrong} | flat(evaluate(result, split, seed, matchings=["one-step"]))
+
+
+def count(
+    network: str, seed: int, fraction: float = 0.2, mechanism: MechanismName = "uniform"
+) -> dict[str, float]:
+    """Estimate the number of missing nodes from the observed nodes' true degrees."""
+    split = make_split(network, None, fraction, mechanism, seed)
+    true = dict(split.graph.degree(split.observed))
+    seen = observe(split.observed, degrees=true, mechanism=mechanism)
+    assert seen.count_range
+    return {
+        "true_count": split.n_missing,
+        "frontier": len(nx.node_boundary(split.graph, split.observed)),
+        "count": seen.n_missing,
+        "low": seen.count_range[0],
+        "high": seen.count_range[1],
+    }
+
+
 def masked_completion(
-    networks: Sequence[str] = REAL, seeds: Sequence[int] = range(20)
+    networks: Sequence[str] = REAL, seeds: Sequence[int] = range(10)
 ) -> list[Run]:
-    """The headline figures, over twenty splits. PA's touch AUC is that of degree alone."""
+    """The headline figures, over ten splits. PA's touch AUC is that of degree alone."""
     methods = ["masked", "cgin", "copy", "pa", "random-de"]
     return grid(diagnose, network=networks, method=methods, seed=seeds)
 
 
 def masked_assumptions(
-    networks: Sequence[str] = REAL, seeds: Sequence[int] = range(3)
+    networks: Sequence[str] = REAL, seeds: Sequence[int] = range(2)
 ) -> list[Run]:
-    """What a wrong mechanism, or a count that is off by half, costs masked completion."""
+    """What it costs masked completion to assume uniform hiding when nodes went in another way."""
     axes: dict[str, Any] = {"network": networks, "method": ["masked"], "seed": seeds}
-    assumed = [{"mechanism": mechanism} for mechanism in list(MECHANISMS)[:4]]
-    return grid(diagnose, mechanism=list(MECHANISMS)[:4], settings=assumed, **axes) + grid(
-        diagnose, miscount=[0.5, 1.5], **axes
+    return [
+        run
+        for true in BIASED
+        for run in grid(
+            diagnose,
+            mechanism=[true],
+            settings=[{"mechanism": true}, {"mechanism": "uniform"}],
+            **axes,
+        )
+    ]
+
+
+def faithful_samples(
+    networks: Sequence[str] = VARIED, seeds: Sequence[int] = range(10)
+) -> list[Run]:
+    """Nine statistics of masked's samples, against ignoring the missing nodes."""
+    return grid(resemble, network=networks, method=["masked"], seed=seeds)
+
+
+def known_degrees(networks: Sequence[str] = REAL, seeds: Sequence[int] = range(4)) -> list[Run]:
+    """Masked with true degrees, on the first splits of `masked_completion`."""
+    return grid(told_degrees, network=networks, method=["masked"], seed=seeds)
+
+
+def unknown_count(networks: Sequence[str] = REAL, seeds: Sequence[int] = range(20)) -> list[Run]:
+    """The count that true degrees give under uniform hiding, and after a crawl."""
+    return grid(count, network=networks, seed=seeds) + grid(
+        count, network=networks, seed=seeds[:3], mechanism=["snowball"]
     )
 
 
 EXPERIMENTS = (
     masked_completion,
     masked_assumptions,
+    faithful_samples,
+    known_degrees,
+    unknown_count,
 )

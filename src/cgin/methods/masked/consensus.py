@@ -13,7 +13,7 @@ from cgin.methods.masked.practice import open_pairs, sides_of
 from cgin.problem import Observation
 
 MOST_DRAWS, FEWEST_DRAWS = 128, 4
-DRAWN_EDGES = 200_000  # over all draws, if that makes a number between those two
+DRAWN_EDGES = 140_000  # over all draws, if that makes a number between those two
 MAX_LENT = 64  # a node with more neighbours than this does not lend them its counts
 UNSEEN = 0.02  # the share of each probability that is kept for edges that no draw had
 
@@ -108,7 +108,10 @@ def line_up(edges: np.ndarray, template: csr_array, seen: Observation) -> np.nda
     (No, Nm), absent = template.shape, sides_of(seen)[seen.n_observed :]
     u, v = edges[edges[:, 0] < No].T
     overlap = csr_array((np.ones(len(u)), (v - No, u)), (Nm, No)) @ template
-    overlap.data = (overlap.data + 1) * (absent[overlap.tocoo().row] == absent[overlap.indices])
+    # Whole hundredths drop the faintest overlaps, and spare the solver from chasing near ties.
+    hundredths = np.floor(100 * overlap.data)
+    alike = absent.repeat(np.diff(overlap.indptr)) == absent[overlap.indices]
+    overlap.data = (hundredths + 1) * (alike & (hundredths > 0))
     overlap.eliminate_zeros()
     # A node may stay unmatched, by taking a spare column. It then gets any free one on its side.
     place = min_weight_full_bipartite_matching(hstack([overlap, eye_array(Nm)], "csr"), True)[1]

@@ -5,12 +5,13 @@ import warnings
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from cgin.methods.masked.practice import lost_ends, sides_of, stubs_of
+from cgin.methods.masked.practice import lost_ends, sides_of
 from cgin.networks.statistics import clustering, component_sizes, degrees
 from cgin.problem import Observation, Split
+from cgin.problem.counts import stubs_of
 
 TRAINING_ROWS = 60_000
-PENALTY = 2.5e-4
+PENALTY = 1e-4
 
 
 def lost_neighbours(

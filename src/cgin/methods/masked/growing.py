@@ -5,19 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from cgin.methods.masked import steps
-from cgin.methods.masked.practice import density, density_ratios, open_pairs, sides_of, stubs_of
+from cgin.methods.masked.practice import density, density_ratios, open_pairs, sides_of
 from cgin.methods.masked.scorer import Layers, train
 from cgin.networks.kernels import search
 from cgin.networks.statistics import triangles
 from cgin.problem import Observation, Split
+from cgin.problem.counts import stubs_of
 
 CHOICES = 8_000  # to learn from
 LINE = 24  # candidates for each of them
 BREADTH = (10, 32)  # of the search for candidates: the least, for large networks, and the most
 EFFORT = 3_000_000  # observed edges times breadth
-SLACK = 0.04
-SHARP = 1
-FLOOR = 0.005
 
 
 @dataclass(frozen=True)
@@ -64,14 +62,11 @@ class Grower:
         No, Nm, totals = seen.n_observed, seen.n_missing, self.totals(seen)
         arrival = No + rng.permutation(Nm)  # which matters only if they are on two sides
         position = np.append(np.arange(No), arrival)
-        done = np.arange(Nm) / max(Nm, 1)
+        done = np.linspace(0, 1, Nm + 1)
         pace = totals[:2].sum() * done + totals[2] * done**2
         edges = np.empty((int(3 * totals.sum()) + seen.size, 2), dtype=np.int64)
         growth = lay_out(seen, sides_of(seen)[position], len(edges), self.breadth)
-        slack = SLACK * (totals.sum() - pace) + 1
-        count = steps.regrow(
-            growth, pace, slack, FLOOR, (self.layers[0], self.layers[1] * SHARP), edges, rng
-        )
+        count = steps.regrow(growth, pace, self.layers, edges, rng)
         u, v = position[edges[:count].T]
         return np.column_stack([np.minimum(u, v), np.maximum(u, v)])
 

@@ -64,10 +64,3 @@ def density_ratios(practice: list[Split]) -> np.ndarray:
         found += [*across, lost - across.sum()]
         assumed += density(seen) * open_pairs(seen)
     return found / assumed
-
-
-def stubs_of(seen: Observation) -> np.ndarray:
-    """Return how many neighbours each observed node is known to lack, or NaN."""
-    if seen.degrees is None:
-        return np.full(seen.n_observed, np.nan)
-    return seen.degrees - np.diff(seen.adjacency.indptr)

@@ -5,27 +5,22 @@ from threadpoolctl import threadpool_limits
 
 HIDDEN = 32
 BATCH = 64  # choices in one update
-MAX_UPDATES = 900
-PASSES = 16  # over the choices, where that takes fewer updates
+MAX_UPDATES = 1400
+PASSES = 12  # over the choices, where that takes fewer updates
 LEARNING_RATE = 0.03
-PENALTY = 0.5  # on the squared weights, for all choices together
+PENALTY = 0.25  # on the squared weights, for all distinct choices together
 
 Layers = tuple[np.ndarray, np.ndarray]
 
 
-def score(X: np.ndarray, layers: Layers) -> np.ndarray:
-    """Return relu(X W) v, for features along the last axis of `X`."""
-    W, v = layers
-    return np.maximum(X @ W, 0) @ v
-
-
 @threadpool_limits.wrap(1)  # sums, and so results, must not depend on the number of cores
 def train(X: np.ndarray, chances: np.ndarray, rng: np.random.Generator, distinct: int) -> Layers:
-    """Fit a softmax over each line of candidates, by Adam on the log-likelihood.
+    """Fit W and v, so that the softmax of relu(X W) v picks the first candidate of each line.
 
     `X` is choices × candidates × features, with the true neighbour first and a last feature of 1.
     `chances` holds each candidate's chance of being put in the line, and 0 for an empty place.
-    Dividing by it lets the line stand for all the nodes (Bengio and Senécal 2008).
+    Dividing by it lets the line stand for all the nodes. The choices of a small graph repeat, and
+    are worth at most `distinct` different ones. The optimiser is Adam, written out.
     """
     n, width, n_features = X.shape
     W = rng.normal(size=(n_features, HIDDEN)).astype(np.float32) / n_features**0.5

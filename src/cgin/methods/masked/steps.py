@@ -10,9 +10,13 @@ import numpy as np
 from numba import njit
 from numba.extending import register_jitable
 
+from cgin.methods.masked.scorer import Layers
+
 N_FEATURES = 35
-STOP = -1
-MAX_NUDGE = 5.0
+STOP = -1  # the candidate that ends a node's turn
+SLACK = 0.1  # being ahead by this share of the edges to come multiplies the odds of stopping by e
+MAX_PUSH = 3.0  # on their logarithm, so that a sure choice stands
+UNLIKELY = 0.003  # the scores of candidates below this chance are mostly noise
 MAX_BRANCHES = 1024  # of a hub's neighbours, how many one step looks at
 MAX_NEAR = 4096  # nearby nodes that one step weighs
 
@@ -40,13 +44,14 @@ NEAR = np.dtype(
         ("distance", "i4"),  # to the nearest chosen neighbour
         ("ties", "f4"),  # to chosen neighbours
         ("walks", "f4"),  # of two steps from them, each worth 1 / the middle node's degree
-        ("paths", "f4"),
+        ("paths", "f4"),  # the same walks, each worth 1
         ("closeness", "f4"),  # how much of a fading random walk from them arrives
         ("level", "i4"),  # the distance in the latest search,
         ("flow", "f4"),  # what that search brought,
         ("search", "i4"),  # and where it started
     ]
 )
+# The nodes still to add, the places used in `Growth.ends` and `Growth.near`, and the steps taken.
 COUNTS = np.dtype([(name, "i8") for name in ("left", "ends", "near", "steps")])
 
 
@@ -76,30 +81,21 @@ class Growth(NamedTuple):
 
 @njit(cache=True)
 def regrow(
-    g: Growth,
-    pace: np.ndarray,
-    slack: np.ndarray,
-    floor: float,
-    layers: tuple[np.ndarray, np.ndarray],
-    edges: np.ndarray,
-    rng: np.random.Generator,
+    g: Growth, pace: np.ndarray, layers: Layers, edges: np.ndarray, rng: np.random.Generator
 ) -> int:
     """Add the missing nodes, write their edges to `edges`, and return how many there are.
 
-    `pace` is the number of edges to expect before each node. Stopping is made likelier while the
-    draw is ahead of it, by a factor e for each `slack` edges, and less likely while it is behind.
+    `pace` is the number of edges to expect before each node, and after the last.
     """
-    n_offers = g.breadth
-    offers, X = np.empty(2 * n_offers, np.int32), np.empty((2 * n_offers, N_FEATURES), np.float32)
-    chances, n_edges = np.empty(2 * n_offers), 0
-    for i in range(len(pace)):
+    offers, chances = np.empty(2 * g.breadth, np.int32), np.empty(2 * g.breadth)
+    X, n_edges = np.empty((2 * g.breadth, N_FEATURES), np.float32), 0
+    for i in range(len(pace) - 1):
         new, step = g.n_observed + i, np.int64(0)
-        haste = np.exp(min(max((n_edges - pace[i]) / slack[i], -MAX_NUDGE), MAX_NUDGE))
         while n_edges < len(edges):
-            m = offer(g, new, step, n_offers, offers, chances, rng, np.int32(STOP))
+            m = offer(g, new, step, g.breadth, offers, chances, rng, np.int32(STOP))
             describe(g, new, step, offers[:m], X)
-            chances[0] /= haste
-            node = offers[pick(X[:m] @ layers[0], layers[1], chances, rng, floor)]
+            chances[0] /= haste(n_edges - step, pace, i, step)
+            node = offers[pick(X[:m] @ layers[0], layers[1], chances, rng)]
             if node == STOP:
                 break
             choose(g, new, step, node, True)
@@ -150,9 +146,7 @@ def replay(
 
 
 @inner
-def pick(
-    hidden: np.ndarray, v: np.ndarray, odds: np.ndarray, rng: np.random.Generator, floor: float
-) -> int:
+def pick(hidden: np.ndarray, v: np.ndarray, odds: np.ndarray, rng: np.random.Generator) -> int:
     """Draw a candidate by the softmax of its score, over the chance in `odds` of its offer.
 
     The first candidate is STOP. Among the rest, the least likely are passed over.
@@ -166,7 +160,7 @@ def pick(
         total += odds[i]
     if rng.random() * total < odds[0]:
         return 0
-    least, total, odds[0] = floor * (total - odds[0]), 0.0, 0
+    least, total, odds[0] = UNLIKELY * (total - odds[0]), 0.0, 0
     for i in range(1, len(hidden)):
         total += odds[i] * (odds[i] > least)
         odds[i] = total
@@ -174,6 +168,18 @@ def pick(
     while odds[i] <= luck and i < len(hidden) - 1:
         i += 1
     return i
+
+
+@inner
+def haste(n_edges: int, pace: np.ndarray, i: int, step: int) -> float:
+    """Return how much likelier stopping is made, when `i` nodes have brought `n_edges` edges.
+
+    A draw that is ahead of its pace stops sooner, and one that is behind goes on. The push fades
+    past the usual number of neighbours, or catching up would make hubs.
+    """
+    ahead = (n_edges - pace[i]) / (1 + SLACK * (pace[-1] - pace[i]))
+    usual = pace[-1] / (len(pace) - 1)
+    return np.exp(min(max(ahead, -MAX_PUSH), MAX_PUSH) * min(1, max(usual, 1) / (1 + step)))
 
 
 @inner
@@ -236,8 +242,8 @@ def offer(
         if nodes[v].offered != count.steps and allowed(nodes, g.two_mode, new, v):
             offers[m], nodes[v].offered, m = v, count.steps, m + 1
     for i, v in enumerate(offers[:m]):
-        if v == STOP:
-            chances[i] = 1 / odds_of_stopping(g.census[nodes[new].side], step) / 30
+        if v == STOP:  # it starts at the odds that the degrees give, against a line of equals
+            chances[i] = 1 / (30 * odds_of_stopping(g.census[nodes[new].side], step))
         else:
             nearby = min(rate * weight[slot[v]], 1) if 0 <= slot[v] < MAX_NEAR else 0
             chances[i] = 1 - (1 - nearby) * np.exp(-max(tries, 1) * nodes[v].tickets / size)
@@ -316,6 +322,7 @@ def choose(g: Growth, new: int, step: int, u: int, search: bool) -> None:
     first = near[slot[u]]
     weight[slot[u]], first.search, first.level, first.flow = 0, u, 0, 1
     queue[0], head, tail, budget = slot[u], 0, 1, 2 * g.breadth**2 // (1 + step) + g.breadth
+    # The search goes deep where the graph is narrow, as on a lattice, and ends soon elsewhere.
     while head < tail and budget > 0 and (tail - head < 1.5 * g.breadth or 4 * head < g.breadth):
         here, head = near[queue[head]], head + 1
         node, level = nodes[here.node], here.level + 1
@@ -323,8 +330,7 @@ def choose(g: Growth, new: int, step: int, u: int, search: bool) -> None:
         budget -= looks if level > 1 else 0
         flow = np.float32(0.7) * here.flow / np.float32(max(node.degree - (level > 1), 1))
         walk = np.float32(1) / np.float32(max(looks, 1))
-        start = node.start + (new + step) * 7919 % (node.degree - looks + 1)
-        for w in ends[start : start + looks]:
+        for w in some_neighbours(ends, node, looks, new + step):
             if slot[w] < 0:
                 slot[w], weight[n_near], n_near = n_near, 0, n_near + 1
                 meet(near[slot[w]], w, level)
@@ -345,6 +351,13 @@ def choose(g: Growth, new: int, step: int, u: int, search: bool) -> None:
 
 
 @inner
+def some_neighbours(ends: np.ndarray, node: np.record, count: int, turn: int) -> np.ndarray:
+    """Return `count` of a node's neighbours, and others on another `turn`."""
+    start = node.start + turn * 7919 % (node.degree - count + 1)
+    return ends[start : start + count]
+
+
+@inner
 def meet(row: np.record, v: int, distance: int) -> None:
     """Start a row of `near` for a node that no search has reached before."""
     row.node, row.distance, row.search = v, distance, -1
@@ -362,9 +375,8 @@ def join(g: Growth, new: int, k: int) -> None:
     for u in g.chosen[:k]:
         node, shared = nodes[u], 0
         looks = min(node.degree, MAX_BRANCHES)
-        start = node.start + new * 7919 % (node.degree - looks + 1)
         stride = node.degree / max(looks, 1)
-        for w in ends[start : start + looks]:
+        for w in some_neighbours(ends, node, looks, new):
             nodes[w].around += stride
             shared += nodes[w].taken == new
         node.triangles += shared * stride

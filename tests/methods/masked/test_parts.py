@@ -1,0 +1,59 @@
+import networkx as nx
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+
+import cgin
+from cgin.methods.masked import steps
+from cgin.methods.masked.consensus import anchors, line_up
+from cgin.methods.masked.degrees import fill
+from cgin.methods.masked.growing import lay_out
+from cgin.methods.masked.scorer import train
+
+
+def test_fill_passes_on_what_the_ceiling_takes():
+    values = np.array([1.0, 10, 3])
+    np.testing.assert_allclose(fill(values, 2), [0.25, 1, 0.75])
+    np.testing.assert_allclose(fill(values, 7), [1, 1, 1])
+
+
+def test_the_scorer_finds_known_odds_from_unevenly_offered_candidates():
+    # Of 200 candidates half are marked, and three times as likely; they are also offered more.
+    rng, n = np.random.default_rng(0), 6000
+    marked = np.column_stack([rng.random(n) < 0.75, np.tile([1] * 8 + [0] * 2, (n, 1))])
+    offered = rng.random(marked.shape) < 0.5
+    offered[:, 0] = True
+    X = np.stack([marked, np.ones_like(marked)], axis=-1).astype(np.float32)
+    W, v = train(X, np.float32(np.where(marked, 0.04, 0.01) * offered), rng, n)
+    plain, likelier = np.maximum([[0, 1], [1, 1]] @ W, 0) @ v
+    assert np.exp(likelier - plain) == pytest.approx(3, rel=0.2)
+
+
+def test_the_growing_graph_keeps_true_counts():
+    seen, rng = cgin.observe(nx.gnm_random_graph(40, 50, seed=0), 25), np.random.default_rng(0)
+    growth, edges = lay_out(seen, np.zeros(65, int), 400, 32), np.empty((400, 2), dtype=np.int64)
+    layers = np.zeros((steps.N_FEATURES, 32), np.float32), np.zeros(32, np.float32)
+    count = steps.regrow(growth, np.linspace(0, 80, 26), layers, edges, rng)
+    whole = nx.empty_graph(65)
+    whole.add_edges_from([*seen.ends.tolist(), *edges[:count].tolist()])
+    assert whole.size() == 50 + count > 100
+    for v, node in enumerate(growth.nodes):
+        assert set(growth.ends[node["start"] :][: node["degree"]]) == set(whole[v])
+        assert node["triangles"] == nx.triangles(whole, v)
+        assert node["around"] == sum(degree for _, degree in whole.degree(whole[v]))
+    sizes = growth.nodes["size"][growth.nodes["parent"] == np.arange(65)]
+    assert sorted(sizes) == sorted(map(len, nx.connected_components(whole)))
+    assert (-np.diff(growth.census[0])).tolist()[:3] == nx.degree_histogram(whole)[:3]
+
+
+def test_lining_up_undoes_a_renaming():
+    seen = cgin.observe(nx.complete_graph(4), 3)
+    template = csr_array([[0.9, 0, 0], [0.8, 0.3, 0], [0, 0.9, 0], [0, 0, 0]])
+    drawn = np.array([[0, 6], [1, 6], [2, 4], [3, 5], [4, 6]])
+    assert line_up(drawn, template, seen).tolist() == [[0, 4], [1, 4], [2, 5], [3, 6], [5, 4]]
+
+
+def test_anchors_are_shared_out_by_need():
+    seen = cgin.observe(nx.cycle_graph(5), 4)
+    # Node 0 has the quotients 3, 1.5 and 1, which with node 2's 1.2 are the four highest.
+    assert sorted(anchors(seen, np.array([3, 0, 1.2, 0.9, 0]))) == [0, 0, 0, 2]

@@ -1,0 +1,73 @@
+import itertools
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import cgin
+from cgin.problem.counts import scaled_count
+
+TOY = nx.Graph(["AB", "AC", "BC", "CD"])
+
+
+def told(split, mechanism="uniform", step=1):
+    true = dict(split.graph.degree(list(split.observed)[::step]))
+    return cgin.observe(split.observed, degrees=true, mechanism=mechanism)
+
+
+def test_the_count_by_hand():
+    seen = cgin.observe(TOY, 2, degrees={"A": 2, "B": 3, "C": 4, "D": 3})
+    assert scaled_count(seen) == pytest.approx([2])  # 3 · 4 / 8 is less than D's two stubs
+    ring = cgin.observe(nx.cycle_graph(9), 2, degrees=dict.fromkeys(range(9), 3))
+    assert scaled_count(ring) == pytest.approx([8 * 9 / 18])
+
+
+def test_a_complete_graph_gives_the_count_exactly():
+    for n, lost in itertools.product((8, 15), (1, 4)):
+        seen = cgin.observe(nx.complete_graph(n), degrees=dict.fromkeys(range(n), n + lost - 1))
+        assert seen.n_missing == lost
+
+
+@pytest.mark.parametrize("step", [1, 4])
+def test_the_estimate_is_close_and_its_interval_holds(step, monkeypatch):
+    monkeypatch.setattr("cgin.problem.counts.REHEARSALS", (6, 30))
+    graph = cgin.load_network("forest-fire", n=500)
+    found = [told(cgin.hide_nodes(graph, seed=seed), step=step) for seed in range(100, 115)]
+    assert np.mean([abs(seen.n_missing / 100 - 1) for seen in found]) < 0.15
+    low, high = np.transpose([seen.count_range for seen in found])
+    assert np.mean((low <= 100) & (high >= 100)) >= 0.8 and np.median(high / low) < 2
+
+
+@pytest.mark.parametrize("stated", ["snowball", "uniform"])
+def test_a_crawl_gives_only_its_frontier_even_if_it_is_not_stated(stated):
+    split = cgin.hide_nodes(cgin.load_network("triangular"), 0.5, 100, "snowball")
+    seen, frontier = told(split, stated), len(nx.node_boundary(split.graph, split.observed))
+    assert seen.n_missing == pytest.approx(frontier, rel=0.4)
+    assert seen.count_range[0] <= frontier <= seen.count_range[1]
+    assert "no upper limit" in seen.notes[-1]
+
+
+def test_each_side_is_counted_from_the_other():
+    graph = nx.complete_bipartite_graph(10, 6)
+    split = cgin.Split(graph, [0, 1, 2, 15])
+    assert np.bincount(told(split).sides[12:]).tolist() == [3, 1]
+
+
+def test_a_range_starts_where_the_degrees_allow():
+    assert cgin.observe(TOY, (1, 9), degrees={"D": 6}).count_range == (5, 9)
+
+
+@pytest.mark.parametrize(
+    ("graph", "n_missing", "degrees", "message"),
+    [
+        (TOY, None, {"C": 2}, "'C' has 3 observed neighbours"),
+        (TOY, 2, {"D": 4}, "'D' lacks 3 neighbours, but only 2"),
+        (TOY, (1, 2), {"D": 4}, "'D' lacks 3 neighbours, but only 2"),
+        (TOY, None, {"A": 2}, "show no missing node"),
+        (TOY, None, {"A": 10**12}, "limit"),
+        (nx.complete_bipartite_graph(3, 3), {0: 5, 1: 1}, {0: 5}, "only 1 .* other side"),
+    ],
+)
+def test_impossible_degrees_are_refused(graph, n_missing, degrees, message):
+    with pytest.raises(ValueError, match=message):
+        cgin.observe(graph, n_missing, degrees=degrees)
