@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from cgin.checks import missing_count
-from cgin.problem.mechanisms import ByDegree
+from cgin.problem.mechanisms import MECHANISMS, ByDegree
 from cgin.problem.observation import Observation
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ def _estimated(seen: Observation) -> Observation:
     ):
         return _frontier(seen)
     found = [max(scaled_count(split.seen, power).sum(), 1) / split.n_missing for split in splits]
-    # What hiding by degree does to a rehearsal's count, it may have done twice over to the real one.
+    # Hiding by degree biases the count. Rehearsals show the direction, but only roughly the size.
     bias = 1.0 if seen.mechanism.is_blind else float(np.median(found))
     margin = stdtrit(len(found) - 1, 0.95) * np.log(found).std(ddof=1) + abs(np.log(bias))
     counts = np.maximum(counts / bias, _fewest(seen))
@@ -92,19 +92,21 @@ def _frontier(seen: Observation) -> Observation:
     """Count only the missing nodes that touch the observed ones, as nothing tells of the rest."""
     stubs, least = np.nan_to_num(stubs_of(seen)), _fewest(seen)
     most, touched, ends = _by_partner(seen, stubs), 1.0, 1.0
-    for split in _rehearsals(_with_counts(seen, scaled_count(seen))):
+    rehearsed, opening = seen, "The true degrees cannot tell"
+    if seen.mechanism.is_blind:
+        rehearsed = replace(seen, mechanism=MECHANISMS["snowball"])
+        opening = (
+            "The missing neighbours are too unevenly spread for uniform loss; after a crawl, give "
+            "--mechanism snowball (mechanism=). So the true degrees cannot tell"
+        )
+    for split in _rehearsals(_with_counts(rehearsed, scaled_count(seen))):
         known = split.kept[np.isfinite(stubs_of(split.seen))]
         ties = split.whole.adjacency[split.lost][:, known].sum(axis=1)
         touched, ends = touched + np.count_nonzero(ties), ends + ties.sum()
-    why = (
-        "cannot tell"
-        if not seen.mechanism.is_blind
-        else "show that nodes did not go uniformly, so they cannot tell"
-    )
     note = (
-        f"The true degrees {why} how many nodes are missing in all: at least {least.sum():,.0f}, "
-        "with no upper limit. The count and its range are of those next to an observed node only, "
-        "as on a crawl's frontier. If you know the whole number, give --missing (n_missing=)."
+        f"{opening} how many nodes are missing in all: at least {least.sum():,.0f}, with no upper "
+        "limit. The count and its range are only of those next to an observed node. If you know "
+        "the whole number, give --missing (n_missing=)."
     )
     counts = np.maximum(most * touched / ends, least)
     return _with_counts(seen, counts, (int(least.sum()), int(most.sum())), note)
@@ -124,7 +126,9 @@ def _is_patchy(seen: Observation, splits: list["Split"]) -> bool:
             squares.append((stubs[here] - share * true[here]) ** 2 / variance)
         return np.concatenate(squares).sum() / max(np.sum(true > 0), 1)
 
-    return unevenness(seen) > 1.3 * max(1, *(unevenness(split.seen) for split in splits))
+    rehearsed = np.log([unevenness(split.seen) + 0.1 for split in splits])
+    limit = max(rehearsed.mean(), 0) + stdtrit(len(splits) - 1, 0.9999) * rehearsed.std()
+    return np.log(unevenness(seen) + 0.1) > max(limit, 0.3)
 
 
 def _rehearsals(seen: Observation) -> Iterator["Split"]:

@@ -8,7 +8,7 @@ BATCH = 64  # choices in one update
 MAX_UPDATES = 1400
 PASSES = 12  # over the choices, where that takes fewer updates
 LEARNING_RATE = 0.03
-PENALTY = 0.25  # on the squared weights, for all distinct choices together
+PENALTY = 0.5  # on the squared weights, for all distinct choices together
 
 Layers = tuple[np.ndarray, np.ndarray]
 

@@ -14,8 +14,8 @@ from cgin.methods.masked.scorer import Layers
 
 N_FEATURES = 35
 STOP = -1  # the candidate that ends a node's turn
-SLACK = 0.1  # being ahead by this share of the edges to come multiplies the odds of stopping by e
-MAX_PUSH = 3.0  # on their logarithm, so that a sure choice stands
+SLACK = 0.05  # being ahead by this share of the edges to come multiplies the odds of stopping by e
+MAX_PUSH = 3.5  # on their logarithm, so that a sure choice stands
 UNLIKELY = 0.003  # the scores of candidates below this chance are mostly noise
 MAX_BRANCHES = 1024  # of a hub's neighbours, how many one step looks at
 MAX_NEAR = 4096  # nearby nodes that one step weighs
@@ -179,7 +179,7 @@ def haste(n_edges: int, pace: np.ndarray, i: int, step: int) -> float:
     """
     ahead = (n_edges - pace[i]) / (1 + SLACK * (pace[-1] - pace[i]))
     usual = pace[-1] / (len(pace) - 1)
-    return np.exp(min(max(ahead, -MAX_PUSH), MAX_PUSH) * min(1, max(usual, 1) / (1 + step)))
+    return np.exp(min(max(ahead, -MAX_PUSH), MAX_PUSH) * min(1, (1 + usual) / (1 + step)))
 
 
 @inner
@@ -330,7 +330,7 @@ def choose(g: Growth, new: int, step: int, u: int, search: bool) -> None:
         budget -= looks if level > 1 else 0
         flow = np.float32(0.7) * here.flow / np.float32(max(node.degree - (level > 1), 1))
         walk = np.float32(1) / np.float32(max(looks, 1))
-        for w in some_neighbours(ends, node, looks, new + step):
+        for w in ends[window(node, looks, new + step)]:
             if slot[w] < 0:
                 slot[w], weight[n_near], n_near = n_near, 0, n_near + 1
                 meet(near[slot[w]], w, level)
@@ -351,10 +351,10 @@ def choose(g: Growth, new: int, step: int, u: int, search: bool) -> None:
 
 
 @inner
-def some_neighbours(ends: np.ndarray, node: np.record, count: int, turn: int) -> np.ndarray:
-    """Return `count` of a node's neighbours, and others on another `turn`."""
+def window(node: np.record, count: int, turn: int) -> slice:
+    """Return where in `Growth.ends` to find `count` of a node's neighbours; others on each turn."""
     start = node.start + turn * 7919 % (node.degree - count + 1)
-    return ends[start : start + count]
+    return slice(start, start + count)
 
 
 @inner
@@ -376,7 +376,7 @@ def join(g: Growth, new: int, k: int) -> None:
         node, shared = nodes[u], 0
         looks = min(node.degree, MAX_BRANCHES)
         stride = node.degree / max(looks, 1)
-        for w in some_neighbours(ends, node, looks, new):
+        for w in ends[window(node, looks, new)]:
             nodes[w].around += stride
             shared += nodes[w].taken == new
         node.triangles += shared * stride
