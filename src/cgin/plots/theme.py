@@ -84,12 +84,10 @@ def span_ticks(fig: Figure) -> None:
     for ax in fig.axes:
         if not ax.axison or ax.images or ax.get_label() == "<colorbar>":
             continue
-        for axis, sharing, set_limits in [
-            (ax.xaxis, ax.get_shared_x_axes(), ax.set_xlim),
-            (ax.yaxis, ax.get_shared_y_axes(), ax.set_ylim),
-        ]:
+        for name, sharing in [("x", ax.get_shared_x_axes()), ("y", ax.get_shared_y_axes())]:
+            axis = getattr(ax, f"{name}axis")
             locator, view = axis.get_major_locator(), sorted(axis.get_view_interval())
-            siblings = [getattr(a, f"{axis.axis_name}axis") for a in sharing.get_siblings(ax)]
+            siblings = [getattr(a, f"{name}axis") for a in sharing.get_siblings(ax)]
             data = np.concatenate([sibling.get_data_interval() for sibling in siblings])
             data = data[np.isfinite(data)].clip(*view)
             if not isinstance(locator, MaxNLocator) or not len(data) or not np.ptp(data):
@@ -99,7 +97,7 @@ def span_ticks(fig: Figure) -> None:
             last = ticks[ticks >= data.max() - slack].min(initial=ticks[-1])
             axis.set_major_locator(FixedLocator(ticks.tolist()))
             limits = [min(view[0], first), max(view[1], last)]
-            set_limits(sorted(limits, reverse=bool(axis.get_inverted())))
+            ax.set(**{f"{name}lim": sorted(limits, reverse=bool(axis.get_inverted()))})
 
 
 def labelled(frame: pd.DataFrame) -> pd.DataFrame:

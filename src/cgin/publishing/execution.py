@@ -84,7 +84,8 @@ def execute(
 
 def with_audits(book: Book, stem: str, notebook: NotebookNode) -> NotebookNode:
     """Return a copy in which each exercise's test is put to the test, after its solution."""
-    cells, found, number = [], book.exercises(stem), 0
+    cells: list[NotebookNode] = []
+    found, number = book.exercises(stem), 0
     for part, group in groupby(notebook.cells, key=role):
         cells += group
         number += part == "exercise"

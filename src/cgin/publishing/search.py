@@ -17,7 +17,7 @@ _BLOCKS = ["p", "li", "dt", "dd", "td", "th", "pre", "summary"]
 
 def write_index(book: Book, site: Path) -> None:
     """Put our index in the place of Sphinx's, and leave Sphinx's search nothing to do."""
-    entries = []
+    entries: list[dict[str, str]] = []
     for address in (f"{book.address(stem)}.html" for stem in book.pages):
         page = BeautifulSoup((site / address).read_text("utf-8"), "html.parser")
         for article in page.select("article.bd-article"):
