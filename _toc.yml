@@ -25,6 +25,7 @@ parts:
       - file: book/beyond/what_the_score_measures
       - file: book/beyond/masked_completion
       - file: book/beyond/correcting_statistics
+      - file: book/beyond/named_nodes
       - file: book/beyond/your_network
       - file: book/beyond/speed_and_scale
   - caption: Reference

@@ -1,3 +1,136 @@
-"""Completion when it is known who is missing."""
+"""Completion when it is known who is missing: non-respondents, and named nodes with attributes."""
 
-EXPERIMENTS = ()
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from cgin.estimation import estimate_statistics
+from cgin.estimation.standard import MEASURES
+from cgin.evaluation.metrics import average_precision
+from cgin.experiments.runs import Run, grid
+from cgin.experiments.tasks import cells
+from cgin.methods import complete
+from cgin.methods.named.rules import simple_rule
+from cgin.networks.surveys import REAL_SURVEYS, load_survey
+from cgin.problem import Completion, Observation, hide_nodes, observe
+from cgin.problem.observing import whole_network
+
+Case = Literal["nonrespondents", "missing"]
+CASES = ("nonrespondents", "missing")
+SURVEY_STATISTICS = ["density", "reciprocity", "transitivity", "in_degree_spread"]
+BINS = [0.01, 0.03, 0.1, 0.3, 0.5, 0.7]  # of probability
+SAMPLES = 10
+
+
+def lose(survey: nx.Graph, case: Case, fraction: float = 0.2, seed: int = 0) -> Observation:
+    """Observe a whole survey as if a share of its people had not answered, or had no known ties."""
+    lost, left = hide_nodes(survey, fraction, seed).hidden, survey.copy()
+    if case == "nonrespondents":
+        left.remove_edges_from(e for e in survey.edges(lost) if left.is_directed() or e[1] in lost)
+        return observe(left, nonrespondents=lost)
+    left.remove_edges_from(e for e in survey.edges if not set(e).isdisjoint(lost))
+    return observe(left, missing=lost)
+
+
+def graded(result: Completion, survey: nx.Graph) -> pd.DataFrame:
+    """Return a result's candidates, with a column `tied` that says which of them are true."""
+    table = result.candidates()
+    return table.assign(tied=list(map(survey.has_edge, table.source, table.target)))
+
+
+def precision(table: pd.DataFrame) -> float:
+    """Return the average precision of graded candidates."""
+    chances, tied = table.probability.to_numpy(), table.tied.to_numpy()
+    return average_precision(chances[tied], chances[~tied])
+
+
+def survey_statistics(network: Observation) -> pd.Series:
+    """Measure the four statistics that surveys are mostly judged by."""
+    return pd.Series({name: MEASURES[name](network) for name in SURVEY_STATISTICS})
+
+
+def infer_ties(
+    network: str, case: Case, seed: int, fraction: float = 0.2, useless: int = 0
+) -> dict[str, float]:
+    """Score the learnt model and the simple rule, with so many `useless` attributes added."""
+    survey, rng = load_survey(network), np.random.default_rng([seed, 2])
+    for k in range(useless):  # by turns a number, and a category of a few or of many values
+        values = rng.integers(2 + 2 * k, size=len(survey)).astype(str)
+        values = values if k % 2 else rng.random(len(survey))
+        nx.set_node_attributes(survey, dict(zip(survey, values, strict=True)), f"useless {k}")
+    seen = lose(survey, case, fraction, seed)
+    learnt, rule = complete(seen, seed=seed), complete(seen, method=simple_rule)
+    table, draws = graded(learnt, survey), np.random.default_rng(seed)
+    bins = table.groupby(np.digitize(table.probability, BINS)).agg(
+        bin_pairs=("tied", "size"), bin_expected=("probability", "sum"), bin_true=("tied", "sum")
+    )
+    respondents = np.flatnonzero(~seen.nonrespondents)
+    statistics = {
+        "truth": survey_statistics(whole_network(survey)),
+        "dropped": survey_statistics(seen.among(respondents, respondents[:0])),
+        "rule": survey_statistics(rule.draw(draws)),
+        "sampled": sum(survey_statistics(learnt.draw(draws)) for _ in range(SAMPLES)) / SAMPLES,
+    }
+    scores = {"ap": precision(table), "rule_ap": precision(graded(rule, survey))}
+    return scores | cells(pd.DataFrame(statistics)) | cells(bins)
+
+
+def gin_with_attributes(network: str, seed: int, fraction: float = 0.2) -> dict[str, float]:
+    """Score C-GIN on named nodes with each input. It has no directions, so none has any here."""
+    survey = load_survey(network).to_undirected()
+    seen = lose(survey, "missing", fraction, seed)
+    bare = replace(seen, attributes=pd.DataFrame())
+    results = {
+        "one_hot_ap": complete(bare, method="cgin", seed=seed),
+        "attributes_ap": complete(seen, method="cgin", seed=seed),
+        "rule_ap": complete(seen, method=simple_rule),
+        "ap": complete(seen, seed=seed),
+    }
+    return {name: precision(graded(result, survey)) for name, result in results.items()}
+
+
+def estimate_survey(network: str, seed: int, fraction: float = 0.2) -> dict[str, float]:
+    """Estimate a survey's statistics, with intervals, when a share did not answer."""
+    survey = load_survey(network)
+    table = estimate_statistics(lose(survey, "nonrespondents", fraction, seed), seed=seed)
+    table = table.loc[SURVEY_STATISTICS, ["observed", "estimate", "low", "high"]]
+    return cells(table.assign(truth=survey_statistics(whole_network(survey))))
+
+
+def _seeds(network: str, count: int) -> range:
+    """Email is ten times the size of the others, so its splits cost more and vary less."""
+    return range(count // 4 if network == "email" else count)
+
+
+def named_nodes(networks: Sequence[str] = REAL_SURVEYS) -> list[Run]:
+    """The ties of non-respondents and of named nodes, and what useless attributes cost."""
+    runs = []
+    for name in networks:
+        runs += grid(infer_ties, network=[name], case=CASES, seed=_seeds(name, 20))
+        runs += grid(infer_ties, network=[name], case=CASES, seed=_seeds(name, 6), useless=[6])
+    return runs
+
+
+def named_gin(networks: Sequence[str] = REAL_SURVEYS) -> list[Run]:
+    """What C-GIN gains from attributes in place of its one-hot input."""
+    return [
+        run
+        for name in networks
+        for run in grid(gin_with_attributes, network=[name], seed=_seeds(name, 8))
+    ]
+
+
+def survey_intervals(networks: Sequence[str] = REAL_SURVEYS) -> list[Run]:
+    """The error and coverage of `estimate_statistics` under non-response."""
+    return [
+        run
+        for name in networks
+        for run in grid(estimate_survey, network=[name], seed=_seeds(name, 20))
+    ]
+
+
+EXPERIMENTS = (named_nodes, named_gin, survey_intervals)
