@@ -279,6 +279,8 @@ totals = bins.groupby(["case", "network", "bin"])[["bin_pairs", "bin_expected", 
 totals = totals[totals.bin_pairs >= 100]
 expected, found = totals.bin_expected / totals.bin_pairs, totals.bin_true / totals.bin_pairs
 
+assert (expected - found)[expected > 0.5].mean() > 0
+
 fig, axes = theme.figure(1, 2, height=3.7, sharex=True, sharey=True)
 for ax, (case, title) in zip(axes, titles.items(), strict=True):
     ax.plot([0, 1], [0, 1], color=theme.INK, linewidth=0.8)
@@ -292,7 +294,8 @@ show(
     fig,
     caption=f"""Each point is a group of at least 100 pairs with similar probabilities. Calibrated
     points lie on the diagonal; these are {(expected - found).abs().mean():.3f} from it on average,
-    and {(expected - found).abs().max():.2f} at worst. {stored("named_nodes")}""",
+    and {(expected - found).abs().max():.2f} at worst. The highest probabilities are a little too
+    high. {stored("named_nodes")}""",
     alt="Two plots of the share of true ties against the probability given, near the diagonal.",
 )
 
@@ -307,9 +310,10 @@ show(
 # - the **spread of in-degree**, the standard deviation of the number of times that a person is named.
 #
 # Tossing a separate coin for each pair would give too few triangles, because a person who joins a
-# clique names all of its members at once. So a sample tosses coins that are partly linked: those of
-# one person, those of one person for targets who know each other, and the two of a pair. The
-# rehearsal says how strong each link must be, and no pair's own probability changes.
+# clique names all of its members at once. So a sample's coins tend to fall alike, in three ways.
+# A person is keen on everyone or on no one; a person who names one member of a clique also names the
+# others; and two people name each other or neither does. The rehearsal says how strong each tendency
+# must be, and no pair's own probability changes.
 #
 # Under a cap, as in "name up to five friends", give `cap=5` to `observe`. No sample then exceeds it.
 
@@ -389,12 +393,18 @@ compared = pd.DataFrame(
 table(
     compared.groupby("network", sort=False).mean(),
     caption=f"""Both methods on the same {ergm.index.unique("seed").size} splits of each network.
-    The error is that of the four statistics. ergm {fitted.version.iloc[0]} finished
-    {len(fitted)} of {len(ergm)} runs, in {fitted.seconds.mean():.0f} s each; ours took
-    {ours.seconds.mean():.1f} s. We did not try ergm on Email, which has
-    {(1005 / 134) ** 2:.0f} times the pairs of the high school. Stored results;
-    `scripts/ergm/compare.py`, in the project's source, recomputes them.""",
+    The error is the mean relative error of the four statistics. Stored results;
+    `scripts/ergm/compare.py`, in the project's source, recomputes ergm's.""",
 )
+wins = (compared["AP, ours"] > compared["AP, ergm"]).sum()
+closer = (compared["Error, ours"] < compared["Error, ergm"]).sum()
+say(f"""
+    ergm {fitted.version.iloc[0]} finished {len(fitted)} of its {len(ergm)} runs within our time
+    limit, and the table leaves the rest out for both methods. Our model has the higher AP in {wins}
+    of the {len(fitted)}, and the smaller error in {closer}; so few splits can settle only large
+    differences. A finished run took ergm {fitted.seconds.mean():.0f} s, and our model
+    {ours.seconds.mean():.1f} s. We did not try ergm on Email, which is far larger.
+""")
 
 # %% [markdown]
 # ## What attributes do for C-GIN
@@ -443,7 +453,7 @@ gone = plain[plain.case == "missing"]
 short = 1 - (gone["transitivity/sampled"] / gone["transitivity/truth"]).groupby(gone.network).mean()
 assert short.min() > 0
 say(f"""
-    Samples with named missing nodes also close too few triangles, since two such nodes are not drawn
+    Samples with named missing nodes also close too few triangles: nothing draws two such nodes
     into the same clique. On the four networks their transitivity is {short.min():.0%} to
     {short.max():.0%} too low.
 """)
