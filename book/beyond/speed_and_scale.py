@@ -9,8 +9,8 @@
 # %% [markdown]
 # # What does it cost?
 #
-# A network of $N$ nodes has about $N^2 / 2$ pairs. At 100,000 nodes that is five billion, so a method
-# that visits every pair at every step will never finish. This chapter measures what ours cost.
+# A network of $N$ nodes has about $N^2 / 2$ pairs. At a million nodes that is 500 billion, so a method
+# that visits every pair will never finish. This chapter measures what ours cost.
 #
 # **You will learn** how time and memory grow with the network, and which operations must stay small.
 
@@ -22,116 +22,118 @@ method = "masked"
 # %% tags=["hide-input"]
 import time
 
-import numpy as np
 import pandas as pd
-import seaborn as sns
 
 import cgin
 from cgin.experiments import load_results
-from cgin.experiments.benchmark import heavy_tailed
+from cgin.experiments.benchmark import benchmark_split
 from cgin.plots import theme
 from cgin.plots.evidence import stored
-from cgin.plots.page import say, show, table
+from cgin.plots.page import say, show, table, text
+from cgin.publishing.exercises import close
 
 theme.use()
 
 # %% [markdown]
-# ## From file to file
+# ## The whole command
 #
-# The benchmark makes a clustered, heavy-tailed network with mean degree 10, hides a fifth of it, and
-# saves the rest as a CSV file. A new process then reads that file, completes the network, draws a
-# sample and writes it as GraphML.
+# The benchmark makes a clustered network with a few large hubs and a mean degree of 10, hides a fifth
+# of its nodes, and saves the rest as a CSV file. It then times all of `cgin complete`: starting Python,
+# reading the file, learning, estimating the statistics, and writing a sample as a table. As a yardstick
+# that any machine can repeat, it also times NetworkX merely reading and writing the same edges.
 
 # %% tags=["hide-input"]
-results = load_results("speed_and_scale")
-whole = results[results.task == "time_command"].astype({"n": int})
-fig, axes = theme.figure(1, 2)
-for ax, column, name in zip(
-    axes, ["total_seconds", "peak_mb"], ["Seconds", "Peak memory (MB)"], strict=True
-):
-    sns.lineplot(
-        theme.labelled(whole),
-        x="n",
-        y=column,
-        hue="method",
-        palette=theme.PALETTE,
-        marker="o",
-        legend=ax is axes[0],
-        ax=ax,
-    )
-    ax.set(xscale="log", xlabel="Nodes", ylabel=name)
-axes[0].set(yscale="log")
-axes[0].legend(title=None)
-axes[1].set_ylim(0)
-seconds = whole.pivot(index="n", columns="method", values="total_seconds")
-growth = (seconds / seconds.shift()).max()
+results = load_results("speed_and_scale").rename(columns={"shape": "kind"})
+commands = results[results.task == "time_command"].astype({"n": int, "edges": int})
+sparse = commands[commands.kind == "sparse"]
+ours = sparse[sparse.method == "masked"].set_index("n")
+fig, (left, right) = theme.figure(1, 2)
+for name, rows in sparse.groupby("method", sort=False):
+    left.plot(rows.n, rows.total_seconds, "o-", color=theme.PALETTE[name], label=theme.label(name))
+    right.plot(rows.n, rows.peak_mb / 1000, "o-", color=theme.PALETTE[name])
+left.plot(
+    ours.networkx_seconds[1:], "o--", color=theme.CONTROL, label="NetworkX, reading and writing"
+)
+left.set(xscale="log", yscale="log", xlabel="Nodes", ylabel="Seconds")
+right.set(xscale="log", ylim=0, xlabel="Nodes", ylabel="Peak memory (GB)")
+fig.legend(loc="outside upper center", ncols=3)
+large, largest = ours.iloc[-2], ours.iloc[-1]
 show(
     fig,
-    caption=f"""Ten times the nodes cost at most {growth["masked"]:.1f} times the time for masked
-    completion, and {growth["cgin"]:.1f} times for C-GIN. Visiting all pairs would cost 100 times.
-    {stored("speed_and_scale")}""",
+    caption=f"""With the default method, {ours.index[-2]:,} nodes take {large.total_seconds:.0f} seconds,
+    or {large.total_seconds / large.networkx_seconds:.1f} times what NetworkX takes to read and write
+    them. {ours.index[-1]:,} nodes take {largest.total_seconds / large.total_seconds:.1f} times as long
+    again, and {largest.peak_mb / 1000:.1f} GB. {stored("speed_and_scale")}""",
     alt="Time and peak memory against the number of nodes, for masked completion and C-GIN.",
 )
-stages = {"read_seconds": "read", "fit_seconds": "complete", "write_seconds": "sample and write"}
-stages |= {"total_seconds": "total", "peak_mb": "Peak MB"}
-table(
-    whole.set_index(["method", "n"])[list(stages)]
-    .rename(columns=stages)
-    .rename_axis(["method", "nodes"]),
-    caption=f"""Wall-clock seconds of one run each, imports aside. Memory is that of the whole process,
-    libraries included. Measured on: {whole.hardware.iloc[0]}.""",
-    digits=dict.fromkeys(stages.values(), 1) | {"Peak MB": 0},
+kinds = {"sparse": "Sparse", "dense": "Density 0.3", "grid": "Square grid"}
+costs = pd.DataFrame(
+    {
+        "method": commands.method,
+        "Network": commands.kind.map(kinds),
+        "Nodes": commands.n,
+        "Observed edges": commands.edges,
+        "Seconds": commands.total_seconds,
+        "Peak GB": commands.peak_mb / 1000,
+    }
 )
+table(
+    costs.set_index(["method", "Network", "Nodes"]),
+    caption=f"""Wall-clock time of one run each, on: {commands.hardware.iloc[0]}. The first run after
+    installing takes up to a minute more, to compile the inner loops, which are then kept.""",
+    digits=1,
+)
+each = commands[commands.method == "masked"].groupby("kind").total_seconds.sum()
+each /= commands[commands.method == "masked"].groupby("kind").edges.sum()
+each /= large.total_seconds / large.edges
+say(f"""
+    A small file takes {ours.total_seconds.iloc[0]:.1f} seconds, much of it spent on rehearsals: small
+    networks get up to 300, so that their intervals hardly depend on the seed, and large ones as few as
+    six. For each observed edge, the dense network costs {each["dense"]:.1f} times as much as the sparse
+    one of {ours.index[-2]:,} nodes, and the grid {each["grid"]:.1f} times.
+""")
 
 # %% [markdown]
-# `cgin complete` also [corrects the statistics](correcting_statistics), which is not in these times.
-#
-# Here is a small version on the machine that ran this page.
+# Here is a small version on the machine that ran this page. It times only the completion and one sample.
 
 # %%
 live = {}
 for n in sizes:
-    split = heavy_tailed(n, seed)
+    split = benchmark_split(n, seed)
     start = time.perf_counter()
-    cgin.complete(split.observed, split.n_missing, method, seed).sample(seed)
+    cgin.complete(split.seen, method=method, seed=seed).sample(seed)
     live[n] = time.perf_counter() - start
 
 # %% tags=["hide-input"]
 table(
     pd.DataFrame({"seconds": live}).rename_axis("nodes"),
-    caption=f"Live: {theme.label(method)}, to complete and sample. The first run also loads libraries.",
+    caption=f"Live, by the method {text(theme.label(method))}. The first run also loads libraries.",
     digits=2,
 )
 
 # %% [markdown]
 # ## One epoch of C-GIN
 #
-# We time three ways to train the same kind of encoder: our defaults; the authors' settings, whose
-# loss covers all observed pairs; and the recipe of torch-geometric's `GAE` class [@fey2019], which
-# draws one non-edge for each edge.
+# We time three ways to train the same kind of encoder: our own training; the authors', whose loss covers
+# all observed pairs; and the recipe of torch-geometric's `GAE` class [@fey2019], which draws one
+# non-edge for each edge.
 
 # %% tags=["hide-input"]
-names = {"tuned": "Tuned", "stock-gae": "Stock GAE", "released": "Released"}
-epochs = results[results.task == "time_epoch"].astype({"n": int})
-ms = 1000 * epochs.pivot(index="n", columns="recipe", values="epoch_seconds")[list(names)]
+names = {"tuned": "Ours", "stock-gae": "Stock GAE", "released": "The authors'"}
+epochs = results[results.task == "time_epoch"]
+epochs = epochs.assign(
+    where=epochs.n.map("Sparse, {:,.0f} nodes".format).mask(epochs.kind == "cora", "Cora")
+)
+ms = 1000 * epochs.pivot_table("epoch_seconds", "where", "recipe", sort=False)[list(names)]
 slower = ms.div(ms.tuned, axis=0)
 table(
-    ms.rename(columns=names).rename_axis("nodes"),
-    caption=f"""Milliseconds an epoch, on the same networks. The stock recipe takes
-    {slower["stock-gae"].min():.1f} to {slower["stock-gae"].max():.1f} times as long as ours, and the
-    released settings {slower.released.min():.1f} to {slower.released.max():.0f} times; they are
-    refused past 6,000 nodes. {stored("speed_and_scale")}""",
+    ms.rename(columns=names).rename_axis("Network"),
+    caption=f"""Milliseconds an epoch. The stock recipe takes {slower["stock-gae"].min():.1f} to
+    {slower["stock-gae"].max():.1f} times as long as ours, and the authors' training
+    {slower.released.min():.1f} to {slower.released.max():.1f} times; it is refused past 6,000 nodes.
+    It also runs for 15,000 epochs, where ours needs 150. {stored("speed_and_scale")}""",
     digits=1,
 )
-
-bio_s = load_results("presets").query("network == 'bio-s'").groupby("preset")
-fit, auc = bio_s.fit_seconds.median(), bio_s["all/one-step/auc/value"].mean()
-say(f"""
-    Our defaults also need a hundredth of the epochs. On Bio_S, a whole run takes {fit["tuned"]:.1f}
-    seconds against {fit["released"]:.0f} with the released settings: **{fit["released"] / fit["tuned"]:.0f}
-    times faster**, at an AUC of {auc["tuned"]:.3f} against {auc["released"]:.3f}. (These are the median
-    time and mean score of three runs on one thread, from the experiment `presets`.)
-""")
 
 # %% [markdown]
 # ## Where the savings come from
@@ -140,22 +142,25 @@ say(f"""
 # |:--|:--|:--|
 # | One-hot input | Multiply by an $N \times N$ identity | Look up a row of a table |
 # | Message passing | Copy a vector for each edge | One sparse product, reused for the gradient |
-# | Loss | Score all observed pairs | Score the edges, and each node against a few others |
-# | Drawing edges | Toss a coin for each pair | [Propose a few pairs, and keep some](gamma_rescaling) |
-# | Masked completion's pairs | Consider all | Consider a capped number of near ones, even at hubs |
+# | Our loss | Score all observed pairs | Score the edges, and each node against a few others |
+# | The authors' loss | Let torch differentiate a full matrix | Write the gradient by hand, for each pair once |
+# | Drawing C-GIN's edges | Toss a coin for each pair | [Propose a few pairs, and keep some](gamma_rescaling) |
+# | Regrowing a node | Score every node as its next neighbour | Score a few dozen, mostly near ones |
+# | Efficiency | Search from each node in turn | Run 256 searches at once, one in each bit of a word |
 #
 # One step of C-GIN still visits every unknown pair: the final γ, and each node's expected missing
-# degree, are exact sums. They go a block at a time, so they need little memory. What needs the whole
-# block, such as `probabilities` and matching, has [a size limit](interface#size-limits).
+# degree, are exact sums. They go a block at a time, so they need little memory, but their time grows
+# as $N^2$. What needs all pairs at once, such as `probabilities` and matching, has
+# [a size limit](interface#size-limits).
 #
-# Speed is not accuracy. C-GIN's defaults were tuned on networks of a few thousand nodes at most, so on
-# a large one, run `cgin evaluate` before you trust it. C-GIN and G-GCN accept `device="cuda"`, but we
+# Speed is not accuracy. The defaults were tuned on networks of a few thousand nodes at most, so on
+# a large one, run `cgin evaluate` before you trust them. C-GIN and G-GCN accept `device="cuda"`, but we
 # have not run them on a GPU.
 #
 # ## Summary
 #
-# - Both methods take time roughly in proportion to the edges, and 100,000 nodes fit on a laptop.
-# - They get there by never holding all pairs.
+# - The default method takes time roughly in proportion to the edges, and a million nodes fit on a laptop.
+# - It gets there by never visiting all pairs, and by rehearsing less where there is more data.
 #
 # ## Exercises
 
@@ -164,16 +169,21 @@ say(f"""
 # `probabilities()` take, at 8 bytes an entry?
 
 # %% tags=["answer"]
-gigabytes = 0
+gigabytes = None
 
 # %% [markdown] tags=["solution"]
-# It has a row for every node and a column for every missing one. That makes 16 GB, which is why the
-# call refuses, and points to `sample` instead.
+# It has a row for every node and a column for every missing one.
 
 # %% tags=["solution"]
 gigabytes = 100_000 * 20_000 * 8 / 1e9
 
+# %% tags=["solution"]
+say(f"That makes **{gigabytes:.0f} GB**, which is why the call refuses, and points to `sample`.")
+
+
 # %% tags=["check"]
-# A network a thousandth the size has a millionth of the entries.
-small = cgin.complete(cgin.load_network("ba", n=80), 20, "pa").probabilities()
-assert np.isclose(gigabytes, small.nbytes * 1e6 / 1e9), "There are rows for the missing nodes too."
+def verify(answer, solution):
+    # A network a thousandth the size has a millionth of the entries.
+    small = cgin.complete(cgin.load_network("ba", n=80), 20, "pa").probabilities()
+    assert close(solution.gigabytes, small.nbytes * 1e6 / 1e9, 0.01)
+    assert close(answer.gigabytes, solution.gigabytes, 0.1), "The missing nodes have rows too."

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
 
 from cgin.estimation.effort import can_sample
 from cgin.estimation.trials import Sampler, rehearsed_share
@@ -16,15 +18,21 @@ SHATTERED = 2 / 3  # a network is shattered if its largest piece holds less of i
 
 
 def extremes(
-    seen: Observation, sampler: Sampler, rng: np.random.Generator
+    seen: Observation, sampler: Sampler, rng: np.random.Generator, draws: int = 1
 ) -> Iterator[Observation]:
-    """Yield the completions that every interval must reach."""
+    """Yield the completions that every interval must reach, with `draws` of a random kind."""
     if seen.is_named or not can_sample(seen):
         return
     if seen.mechanism.may_strand and seen.degrees is None:
         yield completed(seen, seen.ends[:0], rng)
     if largest_component(seen.adjacency) < SHATTERED and _loss_made_the_pieces(seen, rng):
-        yield _joined_up(seen, sampler(seen, rng), rng)
+        yield from (_joined_up(seen, sampler(seen, rng), rng) for _ in range(draws))
+
+
+def stretch(table: pd.DataFrame, low: ArrayLike, high: ArrayLike) -> None:
+    """Widen a table's intervals to reach `low` and `high`. One that is undefined stays so."""
+    table["low"] = table.low.mask(table.low > low, low)
+    table["high"] = table.high.mask(table.high < high, high)
 
 
 def _loss_made_the_pieces(seen: Observation, rng: np.random.Generator) -> bool:

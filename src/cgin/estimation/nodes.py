@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from cgin.estimation.blind_spots import extremes, stretch
 from cgin.estimation.custom import Function
 from cgin.estimation.trials import Sampler, rehearsed_share
 from cgin.networks import kernels
@@ -103,6 +104,7 @@ def estimate(
     splits = list(islice(rehearse(seen, hiding, share, respondents_only=True), n_trials))
     truths = measured(splits[0].whole)
     practice = [read(split.seen, max(n_trials // 4, 1)) for split in splits]
+    unforeseen = [measured(whole) for whole in extremes(seen, sampler, sampling, n_trials)]
     tables = []
     for i, (name, real) in enumerate(zip(measures, read(seen, max(effort // 2, 2)), strict=True)):
         trials = [
@@ -110,6 +112,8 @@ def estimate(
             for split, readings in zip(splits, practice, strict=True)
         ]
         table = _estimates(Readings(*real, seen.nonrespondents, real[0]), trials, steps)
+        for values in unforeseen:
+            stretch(table, values[i][: seen.n_observed], values[i][: seen.n_observed])
         if name.endswith("degree") and name not in own:
             table = _as_counts(table, name, seen)
         tables.append(table.assign(node=seen.nodes, measure=name))

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
-from cgin.estimation.blind_spots import extremes
+from cgin.estimation.blind_spots import extremes, stretch
 from cgin.estimation.effort import affordable
 from cgin.estimation.routes import Loss, estimate_entry
 from cgin.estimation.trials import Record, Sampler, Statistic, rehearsed_share, run_trials
@@ -30,11 +29,11 @@ def estimate_whole(
     for count, stream in zip(seen.count_range or (), ends, strict=False):
         if count == 0:
             for table in tables:
-                _stretch(table, table.observed, table.observed)
+                stretch(table, table.observed, table.observed)
         elif count != seen.n_missing:
             others = _tables(seen.with_count(count), statistics, sampler, stream, 1 / 3)
             for table, other in zip(tables, others, strict=True):
-                _stretch(table, other.low, other.high)
+                stretch(table, other.low, other.high)
     return tables
 
 
@@ -54,7 +53,7 @@ def _tables(
     for whole in extremes(seen, sampler, doubting) if n_trials else ():
         for table, statistic, stream in zip(tables, statistics, streams, strict=True):
             values = statistic.measure(whole, stream)
-            _stretch(table, values, values)
+            stretch(table, values, values)
     return tables
 
 
@@ -76,12 +75,6 @@ def _table(seen: Observation, statistic: Statistic, record: Record) -> pd.DataFr
         ends = ["estimate", "low", "high"]
         table.loc[greater, ends] = table.loc[[lesser, greater], ends].max()
     return table
-
-
-def _stretch(table: pd.DataFrame, low: ArrayLike, high: ArrayLike) -> None:
-    """Widen a table's intervals to reach `low` and `high`. One that is undefined stays so."""
-    table["low"] = table.low.mask(table.low > low, low)
-    table["high"] = table.high.mask(table.high < high, high)
 
 
 def _signs(record: Record) -> np.ndarray:

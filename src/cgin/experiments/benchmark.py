@@ -1,74 +1,85 @@
 """Tasks that measure time and memory. The runner gives each the whole machine."""
 
 import re
+import subprocess
+import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import networkx as nx
+import pandas as pd
 
 from cgin.methods import complete
-from cgin.networks.reading import read_graph
-from cgin.networks.writing import write_graph
+from cgin.networks.datasets import load_network
 from cgin.problem import Split, hide_nodes
 
+SHAPES: dict[str, Callable[[int, int], nx.Graph]] = {
+    "sparse": lambda n, seed: nx.powerlaw_cluster_graph(n, 5, 0.3, seed=seed),  # mean degree 10
+    "dense": lambda n, seed: nx.gnp_random_graph(n, 0.3, seed=seed),
+    "grid": lambda n, seed: load_network("grid", side=round(n**0.5)),
+    "cora": lambda n, seed: load_network("cora"),
+}
+# The command, and then its peak memory. getrusage would give that of the process that started it.
+COMMAND = """
+import atexit, sys
+from cgin.cli import main
+atexit.register(lambda: print(open("/proc/self/status").read()))
+main(sys.argv[1:])
+"""
 
-def heavy_tailed(n: int, seed: int) -> Split:
-    """Hide 20% of a clustered, heavy-tailed network of `n` nodes and mean degree 10."""
-    return hide_nodes(nx.powerlaw_cluster_graph(n, 5, 0.3, seed=seed), 0.2, seed)
+
+def benchmark_split(n: int, seed: int, shape: str = "sparse") -> Split:
+    """Hide 20% of a network of `n` nodes: by default a clustered, heavy-tailed one."""
+    return hide_nodes(SHAPES[shape](n, seed), 0.2, seed)
 
 
 def time_command(
-    method: str, n: int, seed: int, settings: dict[str, object] | None = None
+    method: str, n: int, seed: int, shape: str = "sparse", settings: dict[str, object] | None = None
 ) -> dict[str, float]:
-    """Time a new process from an edge list to a written sample, imports aside. Linux only."""
-    split = heavy_tailed(n, seed)
-    with TemporaryDirectory() as folder, ProcessPoolExecutor(1, get_context("spawn")) as process:
-        path = Path(folder, "observed.csv")
-        nx.to_pandas_edgelist(split.observed).to_csv(path, index=False)
-        return process.submit(
-            _file_to_sample, path, split.n_missing, method, seed, settings
-        ).result()
-
-
-def _file_to_sample(
-    path: Path, n_missing: int, method: str, seed: int, settings: dict[str, object] | None
-) -> dict[str, float]:
-    complete(nx.karate_club_graph(), 5, method)  # libraries import more on first use
-    start = time.perf_counter()
-    graph = read_graph(path)
-    read = time.perf_counter()
-    result = complete(graph, n_missing, method, seed, **settings or {})
-    fitted = time.perf_counter()
-    write_graph(result.sample(seed), path.with_name("completed.graphml"))
-    end = time.perf_counter()
-    # getrusage would report the parent's peak, which a child inherits.
-    peak = re.findall(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text())[0]
-    return {
-        "read_seconds": read - start,
-        "fit_seconds": fitted - read,
-        "write_seconds": end - fitted,
-        "total_seconds": end - start,
-        "peak_mb": int(peak) * 1024 / 1e6,
-    }
+    """Time the whole of `cgin complete`, and NetworkX reading and writing its input. Linux only."""
+    seen = benchmark_split(n, seed, shape).seen
+    with TemporaryDirectory() as folder:
+        path, found = Path(folder, "observed.csv"), {"edges": len(seen.ends)}
+        pd.DataFrame(seen.nodes[seen.ends], columns=["source", "target"]).to_csv(path, index=False)
+        options = ["--missing", str(seen.n_missing), "--method", method, "--seed", str(seed)]
+        del seen
+        start = time.perf_counter()
+        graph = nx.read_edgelist(path, delimiter=",")
+        nx.write_edgelist(graph, path.with_name("copy.csv"), delimiter=",", data=False)
+        copied = time.perf_counter()
+        del graph
+        arguments = ["complete", str(path), "-o", str(path.with_name("whole.csv")), *options]
+        begun = time.perf_counter()
+        said = subprocess.check_output([sys.executable, "-c", COMMAND, *arguments], text=True)
+        return found | {
+            "networkx_seconds": copied - start,
+            "total_seconds": time.perf_counter() - begun,
+            "peak_mb": int(re.findall(r"VmHWM:\s*(\d+) kB", said)[0]) * 1024 / 1e6,
+        }
 
 
 def time_epoch(
-    recipe: str, n: int, seed: int, method: str = "cgin", settings: dict[str, object] | None = None
+    recipe: str,
+    n: int,
+    seed: int,
+    shape: str = "sparse",
+    method: str = "cgin",
+    settings: dict[str, Any] | None = None,
 ) -> dict[str, float]:
     """Time an epoch of C-GIN, sampling included, or else of the recipe "stock-gae"."""
     from cgin.experiments.stock_gae import train_stock_gae  # the other tasks do without torch
 
-    split = heavy_tailed(n, seed)
+    split = benchmark_split(n, seed, shape)
 
     def seconds(epochs: int) -> float:
         start = time.perf_counter()
         if recipe == "stock-gae":
             train_stock_gae(split.observed, split.n_missing, epochs, seed)
         else:
-            complete(split.observed, split.n_missing, method, seed, **settings or {}, epochs=epochs)
+            complete(split.seen, None, method, seed, **settings or {}, epochs=epochs)
         return time.perf_counter() - start
 
     # The difference of two lengths leaves out setting up; the first call also warms the caches.
