@@ -136,8 +136,8 @@ source(routes.routes)
 source(routes.weigh)
 
 # %% [markdown]
-# Two statistics need no weighing when nodes go missing uniformly, because algebra extrapolates them
-# with no bias. Each neighbour of an observed node survives with the chance $(N_o - 1) / (N - 1)$, so
+# When nodes go missing uniformly, algebra extrapolates two statistics with no bias. Such a formula
+# replaces the rule above, and its squared error counts only a fifth in the weighing. Each neighbour of an observed node survives with the chance $(N_o - 1) / (N - 1)$, so
 # we divide the mean degree by that: for the clique, $19 \times 24 / 19 = 24$ exactly. Average
 # clustering has a longer formula, which we use while at least 65% of the nodes are observed.
 

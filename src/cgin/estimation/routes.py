@@ -10,6 +10,7 @@ from cgin.estimation.trials import Record
 
 ROUTES = ("observed", "extrapolated", "sampled")
 SHARPNESS = 1.5  # a route's weight falls as this power of its mean squared error
+FORMULA_TRUST = 5
 LEAST_CORRECTION = 0.2  # for each share of nodes lost, when a mechanism's doubt is applied
 
 
@@ -49,11 +50,13 @@ def routes(record: Record, steps: float) -> tuple[np.ndarray, np.ndarray]:
     return np.array(answers), np.array([record.once, rehearsed, sampled])
 
 
-def weigh(errors: np.ndarray, noise: float) -> np.ndarray:
+def weigh(errors: np.ndarray, noise: float, by_formula: bool) -> np.ndarray:
     """Return weights that sum to 1, from each route's row of errors."""
     squares = np.nanmean(errors**2, axis=1)
     # The real answer is a mean over samples, and so lacks the noise of a single one.
     squares[2] = max(squares[2] - noise, squares[2] / 2)
+    if by_formula:  # algebra cannot mislead as a rehearsal can
+        squares[1] /= FORMULA_TRUST
     weights = np.nan_to_num((squares + 1e-24) ** -SHARPNESS)
     return weights / weights.sum()
 
@@ -65,8 +68,7 @@ def _estimate(
     errors = record.truth - np.minimum(rehearsed, bounds[1])
     errors[np.isnan(answers)] = np.nan
     noise = np.nan_to_num(pd.Series(record.sampled).var())
-    # A formula with no bias needs no help from the other routes.
-    weights = np.eye(3)[1] if np.isfinite(record.formula[0]) else weigh(errors, noise)
+    weights = weigh(errors, noise, np.isfinite(record.formula[0]))
     used = weights > 0
     if not used.any():
         return answers[0], bounds[0], bounds[1], ROUTES[0]

@@ -14,12 +14,12 @@ STATISTICS = {
     "average_clustering": ("Clustering", "how often two neighbours of a node are tied too"),
     "two_mode_clustering": ("Clustering", "how often a path of three ties closes into a square"),
     "largest_component": ("Largest piece", "the share of nodes in the biggest connected piece"),
-    "efficiency": ("Efficiency", "the mean of 1 / distance: it is 1 if all are neighbours"),
-    "largest_eigenvalue": ("Ease of spread", "the largest eigenvalue: more means faster spread"),
+    "efficiency": ("Efficiency", "the mean of 1 / distance, which is 1 if all are neighbours"),
+    "largest_eigenvalue": ("Ease of spread", "the largest eigenvalue, which grows with dense cores"),
     "density": ("Density", "the share of all possible ties that exist"),
     "reciprocity": ("Reciprocity", "the share of ties that are returned"),
     "transitivity": ("Transitivity", "how often a node names those whom its choices name"),
-    "in_degree_spread": ("Inequality of ties received", "their standard deviation over nodes"),
+    "in_degree_spread": ("Inequality of ties received", "how much nodes differ in that count"),
 }
 TRUST = {0.15: "firm", 0.5: "rough"}  # by the interval's width, as a share of the estimate
 

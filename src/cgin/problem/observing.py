@@ -10,6 +10,7 @@ import pandas as pd
 
 from cgin.checks import missing_count, whole_number
 from cgin.networks.convert import as_graph, listed_edges, weight_key
+from cgin.networks.words import count
 from cgin.problem.attributes import usable
 from cgin.problem.counts import count_from_degrees
 from cgin.problem.double_counting import refuse_double_counting
@@ -123,7 +124,8 @@ def whole_network(network: Any) -> Observation:
     """Return a graph as an observation from which no node is missing."""
     graph = as_graph(network)
     position = {node: i for i, node in enumerate(graph)}
-    ends, edge_data = [], []
+    ends: list[int] = []
+    edge_data = []
     for u, v, data in listed_edges(graph):
         ends += position[u], position[v]
         edge_data.append(data)
@@ -162,8 +164,8 @@ def _without_inferred(seen: Observation) -> Observation:
     if not len(seen.ends):
         raise ValueError("Every tie is marked 'inferred'. Give the network as it was observed.")
     note = (
-        f"This network was completed before: left out its {nodes.sum():,} nodes and "
-        f"{ties.sum():,} ties that are marked 'inferred'."
+        f"This network was completed before: left out its {count(nodes.sum(), 'node')} and "
+        f"{count(ties.sum(), 'tie')} marked 'inferred'."
     )
     logger.warning("%s", note)
     return replace(seen, notes=(note,))

@@ -1,0 +1,51 @@
+"""The report on a user's file, read as the colleague who receives it would."""
+
+import re
+from datetime import date
+from importlib.metadata import version
+
+import networkx as nx
+import pandas as pd
+from bs4 import BeautifulSoup
+
+from cgin.networks.surveys import simulated_survey
+from cgin.publishing import run_chapter
+
+LONG = "Department of Comparative Literature and Modern Languages, room "
+
+
+def report(folder, **parameters):
+    run_chapter("your_network", {k: str(v) for k, v in parameters.items()}, folder / "r.html")
+    html = (folder / "r.html").read_text("utf-8")
+    page = BeautifulSoup(html, "html.parser")
+    words = " ".join(page.article.text.split())
+    assert folder.name not in html and not page.article.select("pre")
+    assert not re.search(r"\b(AP|PA|AUC|mechanism|contacts\.csv|chapter)\b", words)
+    return page, words
+
+
+def test_a_report_is_about_its_network(tmp_path):
+    names = {33: f"{LONG}1", 0: f"{LONG}2", 32: "王小明", 2: "<b>李华</b>"}
+    graph = nx.relabel_nodes(nx.karate_club_graph(), lambda v: names.get(v, f"member {v}"))
+    nx.to_pandas_edgelist(graph).to_csv(tmp_path / "mine.csv", index=False)
+    page, words = report(tmp_path, path=tmp_path / "mine.csv", n_missing=15, seed=7)
+    assert page.title.text.startswith("What is missing from mine.csv")
+    opening = words[: words.index("The whole network in numbers")]
+    made = [str(date.today().year), f"cgin {version('cgin')}", "seed 7"]
+    found = ["Missing nodes: 15", f"{LONG}1", "Neighbours per node is higher", "We assume that"]
+    assert [phrase for phrase in [*made, *found] if phrase not in opening] == []
+    assert set(names.values()) <= {cell.text for cell in page.select("td, th")}
+
+
+def test_a_survey_is_reported_as_one(tmp_path):
+    graph = nx.relabel_nodes(simulated_survey(60, seed=0), "pupil {}".format)
+    silent = list(graph)[:12]
+    graph.remove_edges_from(list(graph.out_edges(silent)))
+    nx.to_pandas_edgelist(graph).to_csv(tmp_path / "class.csv", index=False)
+    people = pd.DataFrame.from_dict(dict(graph.nodes(data=True)), orient="index")
+    people.assign(absent=people.index.isin(silent)).to_csv(tmp_path / "p.csv", index_label="id")
+    files = {"path": tmp_path / "class.csv", "nodes": tmp_path / "p.csv"}
+    _, words = report(tmp_path, **files, nonrespondents="absent")
+    said = ["Non-respondents: 12 of 60", "Reciprocity is higher", "Attributes used", "simple rule"]
+    assert [phrase for phrase in said if phrase not in words] == []
+    assert "Missing nodes" not in words
