@@ -90,7 +90,7 @@ def expectation_maximisation(
     def count_edges(edges: np.ndarray) -> np.ndarray:
         return np.bincount(kinds(sigma[edges[:, 0]], sigma[edges[:, 1]], k), minlength=len(p))
 
-    for step in trange(settings.rounds, desc="KronEM", delay=5, mininterval=1, leave=False):
+    for step in trange(settings.rounds, desc="KronEM", delay=5, leave=False, disable=None):
         linked = np.zeros(len(p))
         for _ in range(settings.samples):
             edges = np.concatenate([observed, draw_latent_edges(sigma, No, p, k, rng)])
