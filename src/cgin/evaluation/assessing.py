@@ -19,7 +19,8 @@ from cgin.methods.named import rules
 from cgin.methods.pa import DegreeEdges
 from cgin.methods.registry import MethodLike, find_method
 from cgin.problem import Observation, Split, rehearse
-from cgin.problem.observing import as_observation, observe, whole_network
+from cgin.problem.intake import whole_network
+from cgin.problem.observing import as_observation, observe
 from cgin.problem.rehearsal import lost_share
 from cgin.problem.sides import deduced_sides
 

@@ -212,7 +212,7 @@ def count_squares(starts: np.ndarray, columns: np.ndarray) -> float:
                     if rank[w] < rank[u]:
                         ways[w] = ways[w] + 1 if counted_for[w] == u else 0
                         counted_for[w] = u
-                        total += ways[w]
+                        total += float(ways[w])
     return total
 
 

@@ -85,9 +85,9 @@ def _assemble(
     sides = [(graph._adj, ends.ravel(), ends[:, ::-1].ravel(), records.repeat(2))]
     if directed:
         sides = [(graph._succ, u, v, records), (graph._pred, v, u, records)]
-    for adjacency, near, far, details in sides:
+    for adjacency, near, far, held in sides:
         order = np.argsort(near, kind="stable")
-        pairs = zip(labels[far[order]].tolist(), details[order].tolist(), strict=True)
+        pairs = zip(labels[far[order]].tolist(), held[order].tolist(), strict=True)
         sizes = np.bincount(near, minlength=len(names)).tolist()
         for row, size in zip(adjacency.values(), sizes, strict=True):
             row.update(islice(pairs, size))
@@ -190,7 +190,8 @@ class Listing:
         place: dict[Any, int] = defaultdict(itertools.count().__next__)
         ends = chain.from_iterable(zip(self.sources, self.targets, strict=True))
         codes = np.fromiter(map(place.__getitem__, chain(self.nodes, ends)), np.int64)
-        return list(place), *codes[len(self.nodes) :].reshape(-1, 2).T
+        u, v = codes[len(self.nodes) :].reshape(-1, 2).T
+        return list(place), u, v
 
     @collector_paused()
     def graph(self) -> nx.Graph:
@@ -235,7 +236,7 @@ class Listing:
         firsts, later = _repeats(rows, keys)
         if not len(later):
             return rows
-        differing = {}
+        differing: dict[Any, Any] = {}
         for i, j in zip(firsts.tolist(), later.tolist(), strict=True) if data else ():
             kept = data[i] = dict(data[i])
             for key, value in data[j].items():

@@ -15,7 +15,10 @@ STATISTICS = {
     "two_mode_clustering": ("Clustering", "how often a path of three ties closes into a square"),
     "largest_component": ("Largest piece", "the share of nodes in the biggest connected piece"),
     "efficiency": ("Efficiency", "the mean of 1 / distance, which is 1 if all are neighbours"),
-    "largest_eigenvalue": ("Ease of spread", "the largest eigenvalue, which grows with dense cores"),
+    "largest_eigenvalue": (
+        "Ease of spread",
+        "the largest eigenvalue, which grows with dense cores",
+    ),
     "density": ("Density", "the share of all possible ties that exist"),
     "reciprocity": ("Reciprocity", "the share of ties that are returned"),
     "transitivity": ("Transitivity", "how often a node names those whom its choices name"),

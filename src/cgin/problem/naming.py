@@ -1,4 +1,4 @@
-"""Find the nodes that a user means: by name, or by an attribute."""
+"""Take in what a user says of particular nodes: who is missing, their attributes and degrees."""
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cgin.checks import whole_number
+from cgin.problem.attributes import usable
 from cgin.problem.observation import Observation, objects
 
+OUR_MARKS = ("inferred", "nonrespondent", "bipartite")
 YES, NO = {"true", "yes", "y", "x", "1", "1.0"}, {"false", "no", "n", "0", "0.0", ""}
 
 
@@ -46,6 +49,75 @@ def add_nodes(seen: Observation, names: list) -> Observation:
         node_data=np.concatenate([seen.node_data, objects({} for _ in new)]),
         nonrespondents=np.pad(seen.nonrespondents, (0, len(new))),
     )
+
+
+def attribute_table(seen: Observation, listed: list, given: Any, spent: list[str]) -> pd.DataFrame:
+    """Return the usable attributes of all nodes, less the columns that said something else."""
+    names = pd.Index(seen.nodes, dtype=object, tupleize_cols=False)
+    if isinstance(given, pd.DataFrame):
+        if not given.index.is_unique or not given.index.isin(names).any():
+            raise ValueError(
+                "A table of attributes needs the nodes' names as its index, each once."
+            )
+        table = given.reindex(names)
+    elif getattr(given, "ndim", 1) == 2:
+        if given.shape[0] != len(listed):
+            raise ValueError(
+                f"A matrix of attributes needs a row for each of the graph's {len(listed):,} "
+                f"nodes, in their order, not {given.shape[0]:,}."
+            )
+        rows = dict(
+            zip(
+                listed,
+                given.toarray() if hasattr(given, "toarray") else np.asarray(given),
+                strict=True,
+            )
+        )
+        table = pd.DataFrame({"x": objects(map(rows.get, seen.nodes))})
+    else:
+        table = pd.DataFrame(list(seen.node_data), index=names, dtype=object)
+        table = table.drop(columns=[*OUR_MARKS, *spent], errors="ignore")
+        if given is not None:
+            wanted = [given] if isinstance(given, str) else list(given)
+            if absent := [name for name in wanted if name not in table]:
+                held = ", ".join(map(str, table.columns)) or "none"
+                raise ValueError(f"No node has the attribute {absent[0]!r}. They have: {held}.")
+            table = table[wanted]
+    return usable(table.reset_index(drop=True))
+
+
+def with_named(seen: Observation, lost: list, silent: list, cap: int | None) -> Observation:
+    position = {node: i for i, node in enumerate(seen.nodes)} if lost or silent else {}
+    absent = np.array([position[node] for node in lost], dtype=int)
+    nonrespondents = seen.nonrespondents.copy()
+    nonrespondents[[position[node] for node in silent]] = True
+    named = np.bincount(seen.ends[:, 0], minlength=seen.n_observed)
+    if len(tied := absent[np.isin(absent, seen.ends)]):
+        raise ValueError(
+            f"{seen.nodes[tied[0]]!r} is listed as missing, but has ties. If others named such "
+            "nodes, list them with --nonrespondents (nonrespondents=) instead."
+        )
+    if seen.directed and len(spoke := np.flatnonzero(nonrespondents & (named > 0))):
+        raise ValueError(
+            f"{seen.nodes[spoke[0]]!r} is listed as a non-respondent, but names others. Take it "
+            "off the list, or check that each tie runs from who answered to who was named."
+        )
+    if cap is not None:
+        cap = whole_number("cap", cap)
+        if not seen.directed or not (lost or nonrespondents.any() or len(seen.unknown)):
+            raise ValueError(
+                "A cap on nominations needs a directed survey (--directed) in which it is known "
+                "who is missing (--nonrespondents or --missing-nodes)."
+            )
+        if named.max() > cap:
+            raise ValueError(
+                f"{seen.nodes[named.argmax()]!r} names {named.max()} others, more than the cap of "
+                f"{cap}. Raise the cap, or leave it out."
+            )
+    seen = replace(seen, nonrespondents=nonrespondents, cap=cap)
+    if lost:
+        seen = seen.among(np.delete(np.arange(seen.n_observed), absent), absent, named=True)
+    return seen
 
 
 def true_degrees(seen: Observation, given: Mapping[Hashable, float] | str) -> np.ndarray:

@@ -1,29 +1,23 @@
 """Check what a user knows about a network, and gather it into an `Observation`."""
 
-import logging
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from cgin.checks import missing_count, whole_number
-from cgin.networks.convert import as_graph, listed_edges, weight_key
-from cgin.networks.words import count
-from cgin.problem.attributes import usable
+from cgin.networks.convert import as_graph
 from cgin.problem.counts import count_from_degrees
 from cgin.problem.double_counting import refuse_double_counting
+from cgin.problem.intake import whole_network
 from cgin.problem.mechanisms import Mechanism, as_mechanism
-from cgin.problem.naming import add_nodes, named_nodes, true_degrees
-from cgin.problem.observation import Observation, objects
-from cgin.problem.sides import declared_sides, deduced_sides, missing_by_side
+from cgin.problem.naming import add_nodes, attribute_table, named_nodes, true_degrees, with_named
+from cgin.problem.observation import Observation
+from cgin.problem.sides import deduced_sides, missing_by_side
 
-logger = logging.getLogger(__name__)
 Count = int | tuple[int, int] | Mapping[int, int]
 Names = Iterable[Hashable] | str
-OUR_MARKS = ("inferred", "nonrespondent", "bipartite")
-NO_DATA: dict[str, Any] = {}  # shared by all ties that have no attributes, to save memory
 
 
 def observe(
@@ -93,8 +87,8 @@ def observe(
     if seen.sides is None:
         seen = replace(seen, sides=deduced_sides(seen.adjacency) if not lost + silent else None)
     if lost or silent or seen.lacks_ties or attributes is not None:
-        seen = replace(seen, attributes=_attributes(seen, list(graph), attributes, columns))
-    seen = _with_named(seen, lost, silent, cap)
+        seen = replace(seen, attributes=attribute_table(seen, list(graph), attributes, columns))
+    seen = with_named(seen, lost, silent, cap)
     if seen.is_named:
         _refuse_nameless_too(seen, n_missing, degrees)
         return seen
@@ -118,126 +112,6 @@ def as_observation(network: Any, n_missing: Count | None, mechanism: Any = None)
             "Give the other arguments by name, as in method='pa' or seed=1."
         )
     return replace(network, mechanism=as_mechanism(mechanism)) if mechanism else network
-
-
-def whole_network(network: Any) -> Observation:
-    """Return a graph as an observation from which no node is missing."""
-    graph = as_graph(network)
-    position = {node: i for i, node in enumerate(graph)}
-    ends: list[int] = []
-    edge_data = []
-    for u, v, data in listed_edges(graph):
-        ends += position[u], position[v]
-        edge_data.append(data)
-    node_data = objects(dict(data) for _, data in graph.nodes(data=True))
-    graph_data = dict(graph.graph)
-    unknown = [position[end] for pair in graph_data.pop("unknown", ()) for end in pair]
-    seen = Observation(
-        nodes=objects(graph),
-        ends=np.array(ends, dtype=np.int32).reshape(-1, 2),
-        node_data=node_data,
-        edge_data=objects(dict(data) if data else NO_DATA for data in edge_data),
-        nonrespondents=_marked(node_data, "nonrespondent"),
-        graph_data=graph_data,
-        directed=graph.is_directed(),
-        weight=weight_key(graph),
-        unknown=np.array(unknown, dtype=np.int32).reshape(-1, 2),
-    )
-    seen = _without_inferred(seen)
-    sides = declared_sides(seen)
-    return replace(seen, sides=sides, two_mode=sides is not None)
-
-
-def _marked(data: np.ndarray, mark: str) -> np.ndarray:
-    return np.fromiter((item.get(mark) is True for item in data), dtype=bool, count=len(data))
-
-
-def _without_inferred(seen: Observation) -> Observation:
-    nodes, ties = _marked(seen.node_data, "inferred"), _marked(seen.edge_data, "inferred")
-    if not nodes.any() and not ties.any():
-        return seen
-    # An edge table marks only the ties, so there an added node is one with no other kind.
-    added, real = (np.bincount(seen.ends[rows].ravel(), None, len(nodes)) for rows in (ties, ~ties))
-    nodes |= (added > 0) & (real == 0) & np.array(["inferred" not in d for d in seen.node_data])
-    seen = replace(seen, ends=seen.ends[~ties], edge_data=seen.edge_data[~ties])
-    seen = seen.among(np.flatnonzero(~nodes), np.arange(0))
-    if not len(seen.ends):
-        raise ValueError("Every tie is marked 'inferred'. Give the network as it was observed.")
-    note = (
-        f"This network was completed before: left out its {count(nodes.sum(), 'node')} and "
-        f"{count(ties.sum(), 'tie')} marked 'inferred'."
-    )
-    logger.warning("%s", note)
-    return replace(seen, notes=(note,))
-
-
-def _attributes(seen: Observation, listed: list, given: Any, spent: list[str]) -> pd.DataFrame:
-    """Return the usable attributes of all nodes, less the columns that said something else."""
-    names = pd.Index(seen.nodes, dtype=object, tupleize_cols=False)
-    if isinstance(given, pd.DataFrame):
-        if not given.index.is_unique or not given.index.isin(names).any():
-            raise ValueError(
-                "A table of attributes needs the nodes' names as its index, each once."
-            )
-        table = given.reindex(names)
-    elif getattr(given, "ndim", 1) == 2:
-        if given.shape[0] != len(listed):
-            raise ValueError(
-                f"A matrix of attributes needs a row for each of the graph's {len(listed):,} "
-                f"nodes, in their order, not {given.shape[0]:,}."
-            )
-        rows = dict(
-            zip(
-                listed,
-                given.toarray() if hasattr(given, "toarray") else np.asarray(given),
-                strict=True,
-            )
-        )
-        table = pd.DataFrame({"x": objects(map(rows.get, seen.nodes))})
-    else:
-        table = pd.DataFrame(list(seen.node_data), index=names, dtype=object)
-        table = table.drop(columns=[*OUR_MARKS, *spent], errors="ignore")
-        if given is not None:
-            wanted = [given] if isinstance(given, str) else list(given)
-            if absent := [name for name in wanted if name not in table]:
-                held = ", ".join(map(str, table.columns)) or "none"
-                raise ValueError(f"No node has the attribute {absent[0]!r}. They have: {held}.")
-            table = table[wanted]
-    return usable(table.reset_index(drop=True))
-
-
-def _with_named(seen: Observation, lost: list, silent: list, cap: int | None) -> Observation:
-    position = {node: i for i, node in enumerate(seen.nodes)} if lost or silent else {}
-    absent = np.array([position[node] for node in lost], dtype=int)
-    nonrespondents = seen.nonrespondents.copy()
-    nonrespondents[[position[node] for node in silent]] = True
-    named = np.bincount(seen.ends[:, 0], minlength=seen.n_observed)
-    if len(tied := absent[np.isin(absent, seen.ends)]):
-        raise ValueError(
-            f"{seen.nodes[tied[0]]!r} is listed as missing, but has ties. If others named such "
-            "nodes, list them with --nonrespondents (nonrespondents=) instead."
-        )
-    if seen.directed and len(spoke := np.flatnonzero(nonrespondents & (named > 0))):
-        raise ValueError(
-            f"{seen.nodes[spoke[0]]!r} is listed as a non-respondent, but names others. Take it "
-            "off the list, or check that each tie runs from who answered to who was named."
-        )
-    if cap is not None:
-        cap = whole_number("cap", cap)
-        if not seen.directed or not (lost or nonrespondents.any() or len(seen.unknown)):
-            raise ValueError(
-                "A cap on nominations needs a directed survey (--directed) in which it is known "
-                "who is missing (--nonrespondents or --missing-nodes)."
-            )
-        if named.max() > cap:
-            raise ValueError(
-                f"{seen.nodes[named.argmax()]!r} names {named.max()} others, more than the cap of "
-                f"{cap}. Raise the cap, or leave it out."
-            )
-    seen = replace(seen, nonrespondents=nonrespondents, cap=cap)
-    if lost:
-        seen = seen.among(np.delete(np.arange(seen.n_observed), absent), absent, named=True)
-    return seen
 
 
 def _refuse_nameless_too(seen: Observation, n_missing: Count | None, degrees: Any) -> None:

@@ -55,5 +55,5 @@ def missing_by_side(seen: Observation, counts: Mapping[int, int]) -> Observation
         raise ValueError(f"The sides are 0 and 1, as in {{0: 4, 1: 0}}, not {dict(counts)}.")
     each = [whole_number(f"n_missing on side {side}", counts.get(side, 0), 0) for side in (0, 1)]
     total = missing_count(sum(each), seen.n_observed)
-    sides = np.concatenate([seen.sides, np.repeat(np.int8([0, 1]), each)])
+    sides = np.concatenate([seen.sides, np.arange(2, dtype=np.int8).repeat(each)])
     return replace(seen, n_missing=total, sides=sides)

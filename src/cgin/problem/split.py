@@ -10,9 +10,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from cgin.checks import share_of_nodes, whole_number
+from cgin.problem.intake import whole_network
 from cgin.problem.mechanisms import Mechanism, as_mechanism
 from cgin.problem.observation import Observation
-from cgin.problem.observing import whole_network
 
 
 class Split:

@@ -17,7 +17,7 @@ from cgin.methods import complete
 from cgin.methods.named.rules import simple_rule
 from cgin.networks.surveys import REAL_SURVEYS, load_survey
 from cgin.problem import Completion, Observation, hide_nodes, observe
-from cgin.problem.observing import whole_network
+from cgin.problem.intake import whole_network
 
 Case = Literal["nonrespondents", "missing"]
 CASES = ("nonrespondents", "missing")

@@ -1,0 +1,66 @@
+"""Turn a graph into the arrays of an `Observation`."""
+
+import logging
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from cgin.networks.convert import as_graph, listed_edges, weight_key
+from cgin.networks.words import count
+from cgin.problem.observation import Observation, objects
+from cgin.problem.sides import declared_sides
+
+logger = logging.getLogger(__name__)
+NO_DATA: dict[str, Any] = {}  # shared by all ties that have no attributes, to save memory
+
+
+def whole_network(network: Any) -> Observation:
+    """Return a graph as an observation from which no node is missing."""
+    graph = as_graph(network)
+    position = {node: i for i, node in enumerate(graph)}
+    ends: list[int] = []
+    edge_data = []
+    for u, v, data in listed_edges(graph):
+        ends += position[u], position[v]
+        edge_data.append(data)
+    node_data = objects(dict(data) for _, data in graph.nodes(data=True))
+    graph_data = dict(graph.graph)
+    unknown = [position[end] for pair in graph_data.pop("unknown", ()) for end in pair]
+    seen = Observation(
+        nodes=objects(graph),
+        ends=np.array(ends, dtype=np.int32).reshape(-1, 2),
+        node_data=node_data,
+        edge_data=objects(dict(data) if data else NO_DATA for data in edge_data),
+        nonrespondents=_marked(node_data, "nonrespondent"),
+        graph_data=graph_data,
+        directed=graph.is_directed(),
+        weight=weight_key(graph),
+        unknown=np.array(unknown, dtype=np.int32).reshape(-1, 2),
+    )
+    seen = _without_inferred(seen)
+    sides = declared_sides(seen)
+    return replace(seen, sides=sides, two_mode=sides is not None)
+
+
+def _marked(data: np.ndarray, mark: str) -> np.ndarray:
+    return np.fromiter((item.get(mark) is True for item in data), dtype=bool, count=len(data))
+
+
+def _without_inferred(seen: Observation) -> Observation:
+    nodes, ties = _marked(seen.node_data, "inferred"), _marked(seen.edge_data, "inferred")
+    if not nodes.any() and not ties.any():
+        return seen
+    # An edge table marks only the ties, so there an added node is one with no other kind.
+    added, real = (np.bincount(seen.ends[rows].ravel(), None, len(nodes)) for rows in (ties, ~ties))
+    nodes |= (added > 0) & (real == 0) & np.array(["inferred" not in d for d in seen.node_data])
+    seen = replace(seen, ends=seen.ends[~ties], edge_data=seen.edge_data[~ties])
+    seen = seen.among(np.flatnonzero(~nodes), np.arange(0))
+    if not len(seen.ends):
+        raise ValueError("Every tie is marked 'inferred'. Give the network as it was observed.")
+    note = (
+        f"This network was completed before: left out its {count(nodes.sum(), 'node')} and "
+        f"{count(ties.sum(), 'tie')} marked 'inferred'."
+    )
+    logger.warning("%s", note)
+    return replace(seen, notes=(note,))
