@@ -9,9 +9,13 @@
 # %% [markdown]
 # # Completing networks
 #
-# A map of who knows whom, or of which genes interact, seldom holds everyone. @zhang2022 infer the
-# absent nodes with C-GIN, a graph neural network. This book rebuilds their method, tests their claims,
-# and goes further. Every chapter is a notebook that you can rerun.
+# A map of who knows whom, or of which genes interact, seldom holds everyone. C-GIN is a graph neural
+# network that infers the absent nodes [@zhang2022; @zhang2024]. This book rebuilds it,
+# tests its authors' claims, and goes further. Every chapter is a notebook that you can rerun.
+#
+# **Start here:** students at [the problem](problem_setup), researchers at [the verdicts](verdicts) or
+# [the benchmark](benchmark), analysts at [your own network](your_network), and lecturers at
+# [the teaching page](teaching). To run anything, first [install the package](install).
 
 # %% tags=["parameters", "remove-input"]
 seed = 0
@@ -21,8 +25,9 @@ import numpy as np
 
 import cgin
 from cgin.experiments import claims, load_scores
+from cgin.experiments.evidence import TRAININGS, View
 from cgin.plots import theme
-from cgin.plots.evidence import show_verdicts
+from cgin.plots.evidence import listed, show_verdicts
 from cgin.plots.networks import draw, draw_completed, layout
 from cgin.plots.page import say, show
 from cgin.plots.scores import select
@@ -44,26 +49,36 @@ show(
 )
 
 counts = claims.verdicts().verdict.value_counts()
-noise = select(load_scores("what_the_score_measures")).query("network == 'erdos-renyi'")
-lifts = select(load_scores("masked_completion"), metric="ap_all_pairs")
-lift = lifts.groupby(["method", "network"]).lift.mean()
+words = {"reproduced": "reproduced", "partly": "partly reproduced"}
+tally = listed(
+    f"{counts[name]} {words.get(name, name)}"
+    for name in ["reproduced", "partly", "inconclusive", "not reproduced", "not run"]
+    if name in counts
+)
+auc = select(load_scores("what_the_score_measures"))
+noise = auc.query("network == 'erdos-renyi' and method == 'cgin'").value.mean()
+theirs, ours = (
+    View(training).table("real_networks").groupby("network").cgin.mean() for training in TRAININGS
+)
+precision = select(load_scores("masked_completion"), metric="ap_all_pairs")
+lift = precision.groupby(["method", "network"]).lift.mean()
 ratio = np.exp(np.log(lift["masked"] / lift["cgin"]).mean())
+by_auc = select(load_scores("masked_completion")).pivot_table("value", "network", "method")
+assert noise > 0.7 and ratio > 1
 say(f"""
-    - **C-GIN works**, best with our retuned training. Of ten claims, {counts.get("reproduced", 0)} are
-      reproduced, {counts.get("partly", 0)} partly and {counts.get("not reproduced", 0)} not.
-    - **The paper's score flatters.** C-GIN gets an AUC of
-      {noise[noise.method == "cgin"].value.mean():.2f} on a random graph, where
-      [nothing can be predicted](what_the_score_measures).
-    - **A simpler method is more precise.** [Hiding nodes again](masked_completion) gives {ratio:.1f} times
-      C-GIN's lift in average precision over a shuffled control, though mostly a lower AUC.
-
-    **Start here:** students at [the problem](problem_setup), researchers at
-    [the verdicts](verdicts), analysts at [your own network](your_network), and lecturers at
-    [the teaching page](teaching).
+    - **The paper holds in part.** We trained C-GIN as its authors do, and tested ten claims: {tally}. With
+      our own, much faster training it scores higher on {(ours > theirs).sum()} of the {len(ours)} real networks.
+    - **The paper's score flatters.** On that score, the AUC, a coin gets 0.5 and a perfect answer 1. C-GIN
+      gets {noise:.2f} on a random network, where [nothing can be predicted](what_the_score_measures).
+    - **Our own method makes better guesses.** It [hides some known nodes](masked_completion), and learns to
+      put them back. List the possible ties, likeliest first, and ask how often those near the top are real.
+      Beyond what luck gives, it does {ratio:.1f} times as well as C-GIN, though its AUC is lower on
+      {(by_auc["masked"] < by_auc["cgin"]).sum()} of {len(by_auc)} networks.
 
     ## The verdicts
 """)
 show_verdicts()
-say(
-    "[Some verdicts change](verdicts#do-the-verdicts-hinge-on-our-choices) with the scoring or the training."
-)
+say("""
+    *Inconclusive* means that our runs were too few to tell. [The full account](verdicts) has the rule, and
+    shows which verdicts change with the scoring.
+""")

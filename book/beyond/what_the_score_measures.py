@@ -385,7 +385,7 @@ show(
 # 6. **Run on an Erdős–Rényi network.** Lift there, beyond noise, means that the truth has leaked.
 # 7. **Tune for lift, on other splits** than those you report. Tuning for AUC can reward noise.
 #
-# The benchmark chapter scores a method of your own in this way, beside the stored runs.
+# [The benchmark](benchmark) scores a method of your own in this way, beside the stored runs.
 #
 # ## Summary
 #

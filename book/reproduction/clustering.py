@@ -25,20 +25,19 @@ n = 200  # nodes in the live rings
 full_size = False  # run all of Figure 3 here, which takes a few minutes
 
 # %% tags=["hide-input"]
-import math
-
 import networkx as nx
 import pandas as pd
 import seaborn as sns
 
 import cgin
-from cgin.experiments import compute, grids, load_results, load_scores, tidy_scores
+from cgin.experiments import compute, grids, load_results, tidy_scores
 from cgin.experiments.claims import OU, UU
 from cgin.plots import theme
-from cgin.plots.evidence import show_claim, stored
+from cgin.plots.evidence import both_trainings, show_claim, stored
 from cgin.plots.networks import draw
 from cgin.plots.page import folded, say, show, table
 from cgin.plots.scores import score_table, select
+from cgin.publishing.exercises import close
 
 theme.use()
 
@@ -100,65 +99,67 @@ table(
 # %% [markdown]
 # ## Figure 3
 #
-# Now at full size. The paper's text omits its ring's degree, but its clustering curve starts at 0.6,
-# which means six neighbours.
+# Now at full size. The paper's text does not say how many neighbours its ring has. But its clustering
+# curve starts at 0.6, which means six.
 
 # %% tags=["hide-input"]
-scores = load_scores("clustering")
-found = advantages(scores)
-means = found.groupby(["region", "p"]).mean()
+scores = both_trainings("clustering", paired=False)
+found = pd.concat({name: advantages(runs) for name, runs in scores.groupby("training")})
+means = found.rename_axis(["training", "region", "p", "seed"]).groupby(level=[0, 1, 2]).mean()
+trainings = list(scores.training.unique())
 rings = load_results("network_table").query("network == 'ws' and k == 6")
 clustering = rings.groupby("p").clustering.mean()
 by_eye = {OU: 0.17, UU: 0.22}  # the gain at p = 0, in Figure 3 of the paper's first version
+provenance = stored("released_clustering", "clustering", "network_table")
 
-fig, axes = theme.figure(3, 1, height=6.8, sharex=True, height_ratios=[1, 1.5, 1.5])
-sns.lineplot(rings, x="p", y="clustering", errorbar="sd", color=theme.INK, marker="o", ax=axes[0])
-axes[0].set(title="The network", ylabel="Clustering")
+fig, axes = theme.figure(2, len(trainings), height=5.2, sharex=True, sharey="row", squeeze=False)
 styles = {
     "gain": {"color": theme.PALETTE["cgin"], "marker": "o", "label": "Gain over Random-De"},
     "lift": {"color": theme.SERIES[3], "marker": "s", "ls": "--", "label": "Lift over control"},
 }
-for ax, region in zip(axes[1:], [OU, UU], strict=True):
-    ax.axhline(0, color=theme.CONTROL, linewidth=1)
-    for measure, style in styles.items():
-        sns.lineplot(found.loc[region], x="p", y=measure, errorbar="sd", ax=ax, **style)
-    ax.plot(0, by_eye[region], "x", color=theme.INK, ms=8, mew=2, label="Published gain")
-    ax.set(title=theme.label(region), ylabel="Advantage in AUC", xlabel="Rewiring probability, p")
-for ax in axes:
-    ax.tick_params(labelbottom=True)
-axes[1].legend()
-axes[2].get_legend().remove()
+for column, training in zip(axes.T, trainings, strict=True):
+    for ax, region in zip(column, [OU, UU], strict=True):
+        ax.axhline(0, color=theme.CONTROL, linewidth=1)
+        for measure, style in styles.items():
+            runs = found.loc[training].loc[region]
+            sns.lineplot(runs, x="p", y=measure, errorbar="sd", legend=False, ax=ax, **style)
+        ax.plot(0, by_eye[region], "x", color=theme.INK, ms=8, mew=2, label="Published gain")
+        ax.set(ylabel=f"{theme.label(region)}\nadvantage in AUC", xlabel="Rewiring probability, p")
+    column[0].set(title=training)
+fig.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=3, columnspacing=1)
 show(
     fig,
-    caption=f"""C-GIN's advantage fades as clustering does. Lines are means, and bands one standard
-    deviation, over {scores.seed.nunique()} rings of {scores.n.max():,} nodes. The crosses are read by
-    eye from the paper's first version. {stored("clustering", "network_table")}""",
-    alt="Clustering, and C-GIN's gain and lift in two regions, each against the rewiring probability.",
+    caption=f"""C-GIN's advantage as a ring is rewired, while its clustering falls from
+    {clustering[0]:.2f} to {clustering[1]:.3f}. Lines are means, and bands one standard deviation, over
+    {scores.seed.nunique()} rings of {scores.n.max():,.0f} nodes. The crosses are read by eye from the
+    paper's first version. {provenance}""",
+    alt="C-GIN's gain and lift against the rewiring probability, by region and by training.",
 )
 gain, lift = (means[name].map(lambda x: f"{x:z.2f}".replace("-", "−")) for name in styles)
-say(f"""
-    For observed–unobserved pairs, the gain on the perfect ring is {gain[OU, 0]}, where the paper shows
-    about {by_eye[OU]}. At $p = 1$ it is {gain[OU, 1]}. The lift tells the same story, going from
-    {lift[OU, 0]} to {lift[OU, 1]}. Across the {len(clustering)} values of $p$, the gain's correlation
-    with clustering is {means.gain[OU].corr(clustering):.2f}.
-
-    Between missing nodes the gain starts at {gain[UU, 0]}, against about {by_eye[UU]} in the paper, and
-    ends at {gain[UU, 1]}. Here the lift is smaller, going from {lift[UU, 0]} to {lift[UU, 1]}. The control
-    shuffles only the observed rows, so it keeps whatever C-GIN has learnt about how missing nodes join
-    each other.
-""")
+for t in trainings:
+    say(f"""
+        **{t}.** For observed–unobserved pairs, the gain goes from {gain[t, OU, 0]} on the perfect ring to
+        {gain[t, OU, 1]} at $p = 1$, and the lift from {lift[t, OU, 0]} to {lift[t, OU, 1]}. The gain's
+        correlation with clustering is {means.gain[t, OU].corr(clustering):.2f}. Between missing nodes, the
+        gain goes from {gain[t, UU, 0]} to {gain[t, UU, 1]}, and the lift from {lift[t, UU, 0]} to
+        {lift[t, UU, 1]}.
+    """)
+say(f"The paper's two gains start at about {by_eye[OU]} and {by_eye[UU]}.")
 show_claim(5)
-at_the_end = select(scores, UU).query("p == 1").groupby("method").value.mean()
-say(f"""
-    The one loose end is between missing nodes at $p = 1$, where the gain is too large and too uncertain
-    to call zero. C-GIN scores {at_the_end["cgin"]:.2f} there and Random-De {at_the_end["random-de"]:.2f}.
-    Most of that gap survives shuffling, as the small lift shows, so it is no sign that C-GIN knows
-    where the missing nodes belong.
+assert (means.xs(0, level="p") > means.xs(1, level="p") + 0.03).all(axis=None)
+assert means.lift.xs(1, level="p").abs().max() < 0.04
+say("""
+    Between missing nodes, gain and lift can disagree. The control shuffles only the observed rows of a
+    prediction, and keeps the pattern that C-GIN predicts among the missing nodes. So if that pattern is
+    easier to match than Random-De's noise, it counts as gain but not as lift. A gain that remains at
+    $p = 1$ is therefore no sign that C-GIN knows where the missing nodes belong: the lift there is about
+    zero.
 """)
 with folded("The AUCs behind the figure"):
     both = pd.concat([select(scores, OU), select(scores, UU)]).rename(columns={"p": "rewiring"})
-    cells, best = score_table(both, index=["region", "rewiring"])
-    table(cells, caption=f"AUC as mean ± SD (control). {stored('clustering')}", bold=best)
+    for training, runs in both.groupby("training"):
+        cells, best = score_table(runs.sort_values(["region", "rewiring"]), ["region", "rewiring"])
+        table(cells, f"{training}: AUC as mean ± SD (control). {provenance}", bold=best)
 
 # %% [markdown]
 # The right-hand end of the figure also checks our own code. A wholly rewired ring holds almost nothing
@@ -171,28 +172,28 @@ with folded("The AUCs behind the figure"):
 # ## Summary
 #
 # - Rewiring removes a ring's local order, and keeps its numbers of nodes and edges.
-# - C-GIN's advantage falls with it, as the paper says. For observed–unobserved pairs, gain and lift
-#   agree, and both reach zero. Between missing nodes a small gain lingers.
+# - C-GIN's advantage falls with it, as the paper says. On a wholly rewired ring its lift is
+#   about zero.
 # - So C-GIN does use local patterns. On a network that has none, expect little more than noise, however
 #   high the raw AUC.
 #
 # ## Exercises
 
 # %% [markdown] tags=["exercise"]
-# Predict the top panel with a pencil. On the perfect ring a node has six neighbours, three on each side.
+# Predict a ring's clustering with a pencil. On the perfect ring a node has six neighbours, three on each side.
 # How many of their 15 pairs are joined? And what is the chance that a triangle survives rewiring? Put
 # the two together as a function of $p$, and ignore triangles that arise by chance.
 
 
 # %% tags=["answer"]
 def predicted_clustering(p):
-    return math.nan
+    return None
 
 
 # %% [markdown] tags=["solution"]
 # Two neighbours are joined if they are at most three places apart. That holds for three pairs on the
-# left, three on the right and three across the middle. A triangle survives only if all three of its
-# edges stay, which is why clustering falls so fast.
+# left, three on the right and three across the middle: 9 of the 15. A triangle survives only if all three of its
+# edges stay, so the clustering is $0.6\,(1 - p)^3$. At $p = 0.2$ that is already down to **0.31**.
 
 
 # %% tags=["solution"]
@@ -201,6 +202,7 @@ def predicted_clustering(p):
 
 
 # %% tags=["check"]
-assert all(abs(predicted_clustering(p) - value) < 0.02 for p, value in clustering.items()), (
-    "Start from the clustering at p = 0. Each of a triangle's edges stays with chance 1 - p."
-)
+def verify(answer, solution):
+    predicted = [answer.predicted_clustering(p) for p in clustering.index]
+    hint = "Start from the clustering at p = 0. Each edge stays with chance 1 - p."
+    assert close(predicted, clustering.tolist(), 0.02), hint

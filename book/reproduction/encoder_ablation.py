@@ -17,7 +17,7 @@
 
 # %% tags=["parameters"]
 seed = 0
-network = "les-miserables"
+network = "les-miserables"  # a name from cgin.load_network, or a file of yours
 full_size = False  # True runs the whole grid live, on six networks
 
 # %% tags=["hide-input"]
@@ -26,11 +26,13 @@ import torch
 from torch_geometric.nn import GCNConv, GINConv
 
 from cgin.experiments import claims, compute, grids, load_scores, tidy_scores
+from cgin.experiments.evidence import View
 from cgin.methods import method_settings
 from cgin.plots import theme
-from cgin.plots.evidence import show_claim, stored, tests_table
+from cgin.plots.evidence import listed, show_ablation, show_claim, stored
 from cgin.plots.page import folded, say, show, table
 from cgin.plots.scores import score_panels, score_table, select
+from cgin.publishing.exercises import close
 
 theme.use()
 
@@ -63,12 +65,20 @@ show(
 )
 
 # %% [markdown]
+# ## With the authors' training
+#
+# Here every encoder gets the same settings, those of the authors' code, and we tune none of them.
+
+# %% tags=["hide-input"]
+theirs = show_ablation("encoder_ablation")
+show_claim(8)
+
+# %% [markdown]
 # ## A fair contest
 #
-# Settings tuned for GIN handicap its rivals: under them, SGC learned nothing on Bio_D. So each
-# encoder had a search of its own, on seeds that we do not report, and keeps what it found as its
-# defaults. We tried 17 settings around GIN's for each rival, and chose by lift. Then, as for GIN, we
-# tried 110 more at random; those found nothing clearly better.
+# Our own training was tuned for GIN, and that handicaps the other layers. So each of them had a search
+# of its own for the settings with the most lift, on seeds that we do not report. It keeps those settings
+# as its defaults.
 
 # %% tags=["hide-input"]
 searched = ["learning_rate", "weight_decay", "spread", "negative_weight"]
@@ -84,7 +94,7 @@ table(
 )
 
 # %% [markdown]
-# ## At paper scale
+# ## With our training, on six networks
 
 # %% tags=["hide-input"]
 scores = load_scores("encoder_ablation")
@@ -97,10 +107,6 @@ def leads(runs):
     return means.gin - means.drop(columns="gin").max(axis=1)
 
 
-def listed(networks):
-    return ", ".join(map(theme.label, networks)) or "none"
-
-
 auc_lead, ap_lead = leads(auc), leads(ap)
 show(
     score_panels(auc, by="encoder"),
@@ -110,9 +116,10 @@ show(
     alt="Six panels of AUC by encoder, one for each network.",
 )
 say("""
-    The paper finds the larger gap in AP. Its text draws as many non-edges as edges for that score,
-    but its code uses all pairs, which rewards a method for being right about its very best guesses.
-    We test both, and draw the second.
+    The paper says that GIN's advantage shows in average precision (AP), more than in AUC. AP can be
+    computed in two ways. The paper's text sets the true edges against an equal number of non-edges. Its
+    code sets them against all the non-edges, which rewards a method for being right about its very best
+    guesses. We test both, and the next figure shows the code's way.
 """)
 show(
     score_panels(ap, by="encoder", share_x=False),
@@ -126,35 +133,30 @@ with folded("The numbers"):
         cells, best = score_table(select(scores, metric=metric), columns="encoder")
         table(cells, f"{theme.label(metric)}: mean ± SD (control).", bold=best)
 
-show_claim(8)
-say("""
-    The contradicted test is in GIN's favour: its AUC leads by more than the paper found. Most of that
-    lead, and most of its lead in AP, comes from Bio_D.
+real_auc, real_ap = auc_lead.drop("ws"), ap_lead.drop("ws")
+on_ring = auc[auc.network == "ws"].groupby("encoder").value.mean()
+balanced = leads(select(scores, metric="ap")).drop("ws")
+alike = claims.evidence(8, View("ours", paired=False)).iloc[0]
+assert real_auc.idxmax() == real_ap.idxmax() == "bio-d" and alike.low > claims.ALIKE
+assert on_ring.max() - on_ring.min() < 0.05
+say(f"""
+    **GIN has the best AP on average, but not everywhere.** Of the five real networks, it is first on
+    {(balanced > 0).sum()} by the text's AP, and on {(real_ap > 0).sum()} by the code's. Its lead is
+    largest on Bio_D, in AP and in AUC alike.
+
+    The paper also says that the other layers match GIN's AUC on real networks. Here GIN is
+    {alike["mean"]:.3f} above their mean, which is more than the {claims.ALIKE} that we count as a match.
+    So that statement is contradicted because GIN does *better* than claimed. We lack the paper's
+    Figure 6, so we cannot compare the size of its gap with ours.
+
+    On Watts–Strogatz the paper reports that GCN, GAT and SGC fall behind. With settings of their own
+    they stay close: all five layers score between {on_ring.min():.3f} and {on_ring.max():.3f}.
 """)
-
-# %% [markdown]
-# ## Under the authors' settings
-#
-# Here every encoder gets the same settings, those of the released code, and none is tuned by us.
-
-# %% tags=["hide-input"]
-released = select(load_scores("released_ablations")).query("gamma == 'adaptive'")
-tuned = auc[(auc.network == "co-author") & auc.seed.isin(released.seed)]
-slow = released.groupby("encoder").value.mean()
-show(
-    score_panels(pd.concat([tuned, released]), by="encoder", panels="preset"),
-    caption=f"""Co-Author, on the same {released.seed.nunique()} splits. With the released settings
-    GIN scores {slow["gin"]:.3f}, and its rivals from {slow.drop("gin").min():.3f} to
-    {slow.drop("gin").max():.3f}. {stored("released_ablations")}""",
-    alt="AUC by encoder, with tuned settings on the left and released on the right.",
-)
-table(tests_table(8, claims.VIEWS["Released settings"]), "The same tests, with released settings.")
 
 # %% [markdown]
 # ## Summary
 #
 # - GIN is a sound choice, but how far it leads depends on the network and on the metric.
-# - On Watts–Strogatz graphs we do not see the collapse of GCN, GAT and SGC that the paper reports.
 # - A rival that runs on another method's settings can look far worse than it is. Tune both.
 #
 # ## Exercises
@@ -162,24 +164,25 @@ table(tests_table(8, claims.VIEWS["Released settings"]), "The same tests, with r
 # %% [markdown] tags=["exercise"]
 # Bio_D is rich in cliques, groups in which every pair is joined. Take a small one, a triangle whose
 # nodes hold the numbers 1, 2 and 6. What does each node hold after a GCN layer's mean? And after a
-# GIN layer's sum, with $\epsilon = 1$? Leave out the learned maps.
+# GIN layer's sum, with $\epsilon = 1$? Leave out the learned maps, and give each answer as a list.
 
 # %% tags=["answer"]
-after_gcn, after_gin = [0, 0, 0], [0, 0, 0]
+after_gcn, after_gin = None, None
 
 # %% [markdown] tags=["solution"]
 # All three nodes average the same three numbers, so one GCN layer makes them identical. GIN counts a
-# node's own number twice, and keeps them apart.
+# node's own number twice, and keeps them apart. GCN gives **3, 3, 3**, and GIN **10, 11, 15**.
 
 # %% tags=["solution"]
 after_gcn, after_gin = [3, 3, 3], [10, 11, 15]
 
+
 # %% tags=["check"]
-triangle = torch.tensor([[0, 0, 1, 1, 2, 2], [1, 2, 0, 2, 0, 1]])
-h = torch.tensor([[1.0], [2.0], [6.0]])
-gcn, gin = GCNConv(1, 1), GINConv(torch.nn.Identity(), eps=1.0)
-torch.nn.init.ones_(gcn.lin.weight)
-assert gcn(h, triangle).round().flatten().tolist() == list(after_gcn), (
-    "GCN's mean includes the node."
-)
-assert gin(h, triangle).flatten().tolist() == list(after_gin), "A node counts itself 1 + ε times."
+def verify(answer, solution):
+    triangle = torch.tensor([[0, 0, 1, 1, 2, 2], [1, 2, 0, 2, 0, 1]])
+    h = torch.tensor([[1.0], [2.0], [6.0]])
+    gcn, gin = GCNConv(1, 1), GINConv(torch.nn.Identity(), eps=1.0)
+    torch.nn.init.ones_(gcn.lin.weight)
+    by_gcn, by_gin = (layer(h, triangle).flatten().tolist() for layer in (gcn, gin))
+    assert close(answer.after_gcn, by_gcn, 0.01), "GCN's mean includes the node."
+    assert close(answer.after_gin, by_gin, 0.01), "A node counts itself 1 + ε times."

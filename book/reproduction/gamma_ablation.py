@@ -17,19 +17,19 @@
 
 # %% tags=["parameters"]
 seed = 0
-network = "les-miserables"
+network = "les-miserables"  # a name from cgin.load_network, or a file of yours
 full_size = False  # True runs the whole grid live, on the five real networks
 
 # %% tags=["hide-input"]
 import numpy as np
-import pandas as pd
 
 import cgin
-from cgin.experiments import claims, compute, grids, load_scores, tidy_scores
+from cgin.experiments import compute, grids, load_scores, tidy_scores
 from cgin.plots import theme
-from cgin.plots.evidence import show_claim, stored, tests_table
+from cgin.plots.evidence import show_ablation, show_claim, stored
 from cgin.plots.page import folded, say, show, table
 from cgin.plots.scores import score_panels, score_table, select
+from cgin.publishing.exercises import close
 
 theme.use()
 
@@ -44,7 +44,8 @@ theme.use()
 # | Static | Computed at the first draw, then kept |
 # | Estimated | Computed as if every score were one half |
 #
-# The rule acts only during training. We train with each on the same split, and score the results.
+# The rule decides how many edges are drawn for the missing nodes during training. We train with each
+# rule on the same splits, and score the results.
 
 # %%
 if full_size:
@@ -58,72 +59,62 @@ show(
     score_panels(live, by="gamma"),
     caption=f"""Live, on {live.seed.nunique()} splits: the rule
     "{live.groupby("gamma").value.mean().idxmin()}" scores lowest. The grey line from each control
-    is the lift. A small network is a noisy test, and has few missing nodes to flood it with.""",
+    is the lift. A small network is a noisy test. It also has few missing nodes, so too many drawn edges
+    do it less harm.""",
     alt="AUC under each of five rules for γ, each joined by a line to its control.",
 )
 
 # %% [markdown]
-# ## At paper scale
+# ## With the authors' training
+#
+# The authors' code trains for 15,000 epochs, and draws the missing edges afresh at every 200th. We ran
+# each rule that way, and beside it with [our own fast training](gin_autoencoder#three-presets).
+
+# %% tags=["hide-input"]
+theirs = show_ablation("gamma_ablation")
+show_claim(7)
+
+# %% [markdown]
+# ## With our training, on all five networks
 
 # %% tags=["hide-input"]
 scores = load_scores("gamma_ablation")
 auc = select(scores)
 mean = auc.groupby("gamma").value.mean()
-specified = auc[auc.gamma == "specified"].groupby("network").value.mean()
+by_network = auc.pivot_table("value", "network", "gamma")
+specified = by_network.specified
+assert mean.idxmin() == "none" and np.ptp(mean[["adaptive", "static", "estimated"]]) < 0.01
+assert ((by_network.adaptive - specified)[["cora", "power"]] < 0.03).all()
+assert specified.idxmin() == "bio-d"
 show(
     score_panels(auc, by="gamma"),
     caption=f"""Without rescaling, mean AUC falls from {mean["adaptive"]:.2f} to {mean["none"]:.2f}.
     Static and estimated γ do as well as adaptive. Five splits, 20% hidden. We have no published
     numbers to mark. {stored("gamma_ablation")}""",
-    alt="""Five panels, one for each real network. Adaptive, static and estimated γ are level; none
-    is far behind; specified is behind on three networks.""",
+    alt="Five panels, one for each real network, of AUC under the five rules for γ.",
 )
 say(f"""
-    The paper's main point holds: C-GIN needs γ. Two details differ.
+    The paper's main point holds here: C-GIN needs γ. Two details differ from its account.
 
-    - **A static γ is no worse**, at {mean["static"]:.3f} against {mean["adaptive"]:.3f}. The mean
-      score of the unknown pairs stays near one half all through training, so the first γ stays
-      about right. That is also why the estimated γ works.
-    - **A specified γ works only by luck.** It scores {specified["cora"]:.2f} on Cora and
-      {specified["power"]:.2f} on Power, the two sparsest networks, but {specified["bio-d"]:.2f} on
-      Bio_D, the densest. There 0.001 is far too small, so most missing nodes draw no edge, and
-      [a node with no edges learns nothing](interval_ablation).
+    - **A static γ is no worse**, at {mean["static"]:.3f} against {mean["adaptive"]:.3f}. In our short
+      training, the unknown pairs' mean score stays near one half, so the first γ stays about right.
+      The estimated rule assumes just that, and works for the same reason.
+    - **A specified γ works only where 0.001 happens to suit the network.** It scores
+      {specified["cora"]:.2f} on Cora and {specified["power"]:.2f} on Power, the two sparsest networks,
+      but {specified["bio-d"]:.2f} on Bio_D, the densest. There 0.001 is far too small, so most missing
+      nodes draw no edge, and [a node with no edges gets no information](interval_ablation).
 """)
 with folded("The numbers, and all-pairs AP"):
     for metric in ["auc", "ap_all_pairs"]:
         cells, best = score_table(select(scores, metric=metric), columns="gamma")
         table(cells, f"{theme.label(metric)}: mean ± SD (control).", bold=best)
 
-show_claim(7)
-
-# %% [markdown]
-# ## Under the authors' settings
-#
-# Our defaults train for 150 epochs, and the authors' code for 15,000. A γ that is fixed early might
-# go stale in so long a run, so we repeat the test with `preset="released"`.
-
-# %% tags=["hide-input"]
-released = select(load_scores("released_ablations")).query("encoder == 'gin'")
-tuned = auc[(auc.network == "co-author") & auc.seed.isin(released.seed)]
-slow = released.groupby("gamma").value.mean()
-show(
-    score_panels(pd.concat([tuned, released]), by="gamma", panels="preset"),
-    caption=f"""Co-Author, on the same {released.seed.nunique()} splits. With the released settings,
-    adaptive γ scores {slow["adaptive"]:.3f}, static {slow["static"]:.3f}, specified
-    {slow["specified"]:.3f} and none {slow["none"]:.3f}. {stored("released_ablations")}""",
-    alt="AUC under the five rules, with tuned settings on the left and released on the right.",
-)
-table(tests_table(7, claims.VIEWS["Released settings"]), "The same tests, with released settings.")
-say("""
-    The picture is the same: C-GIN fails without γ. Our first test asks more, that leaving γ out be worse than
-    *every* other rule, and here the specified γ fails about as badly.
-""")
-
 # %% [markdown]
 # ## Summary
 #
 # - Without γ, the drawn edges drown the real ones and C-GIN scores far worse.
-# - γ need only be about right. A rule that knows the network's density will do; a fixed 0.001 will not.
+# - γ need only be about right. A rule that knows the network's density will do; a fixed 0.001 suits
+#   only very sparse networks.
 #
 # ## Exercises
 
@@ -133,17 +124,22 @@ say("""
 # rule.
 
 # %% tags=["answer"]
-my_gamma = 0.001
+my_gamma = None
 
 # %% [markdown] tags=["solution"]
-# Unknown pairs score about one half, and $\gamma / 2$ should equal the density. This is the
-# estimated rule.
+# An unknown pair scores about one half, so it is drawn with probability $\gamma / 2$. That should
+# equal the density: the share of the adjacency matrix's cells that hold a 1. This is the estimated rule.
 
 # %% tags=["solution"]
-my_gamma = 2 * (2 * 254 / 77**2)
+novel = cgin.load_network("les-miserables")
+density = 2 * novel.number_of_edges() / len(novel) ** 2
+my_gamma = 2 * density
+
+# %% tags=["solution"]
+say(f"The density is {density:.3f}, so γ should be about **{my_gamma:.2f}**.")
+
 
 # %% tags=["check"]
-novel = cgin.load_network("les-miserables")
-trained = cgin.complete(novel, 15, "cgin", gamma="specified", specified_gamma=my_gamma)
-ratio = trained.history.density.iloc[20:].mean() / (2 * novel.size() / len(novel) ** 2)
-assert np.isclose(ratio, 1, atol=0.35), f"Your draws are {ratio:.2f} times as dense as the network."
+def verify(answer, solution):
+    hint = "A pair that scores one half is drawn with probability γ / 2."
+    assert close(answer.my_gamma, solution.my_gamma, 0.03), hint

@@ -17,7 +17,7 @@
 
 # %% tags=["parameters"]
 seed = 0
-network = "les-miserables"
+network = "les-miserables"  # a name from cgin.load_network, or a file of yours
 full_size = False  # True runs the whole grid live, on three networks
 
 # %% tags=["hide-input"]
@@ -26,23 +26,26 @@ import numpy as np
 import cgin
 from cgin.experiments import compute, grids, load_scores, tidy_scores
 from cgin.plots import theme
-from cgin.plots.evidence import show_claim, stored
+from cgin.plots.evidence import show_ablation, show_claim, stored
 from cgin.plots.page import folded, say, show, table
 from cgin.plots.scores import score_panels, score_table, select
+from cgin.publishing.exercises import close
 
 theme.use()
 
 
+def in_words(interval):
+    return "Never" if np.isinf(interval) else f"Every {interval:.0f}"
+
+
 def named(scores):
-    """Put each interval into words."""
-    words = scores.interval.map(lambda n: "Never" if np.isinf(n) else f"Every {n:.0f}")
-    return scores.assign(sampling=words)
+    return scores.assign(sampling=scores.interval.map(in_words))
 
 
 # %% [markdown]
 # ## From every epoch to never
 #
-# Training lasts 150 epochs. An interval of 1 draws after each of them but the first, our default of
+# Our training lasts 150 epochs. An interval of 1 draws after each of them but the first, our default of
 # 20 draws seven times, and 100 draws just once. With "never", the missing nodes get no edges at all.
 
 # %%
@@ -62,7 +65,20 @@ show(
 )
 
 # %% [markdown]
-# ## At paper scale
+# ## With the authors' training
+#
+# The authors' code trains for 15,000 epochs, and its own interval is 200.
+#
+# Failing to find a difference proves little, since a noisy experiment finds nothing either. So we ask
+# for more: the whole 95% confidence interval of each difference must lie within a margin that nobody
+# would care about.
+
+# %% tags=["hide-input"]
+theirs = show_ablation("interval_ablation", in_words)
+show_claim(9)
+
+# %% [markdown]
+# ## With our training, on three networks
 
 # %% tags=["hide-input"]
 scores = named(load_scores("interval_ablation"))
@@ -72,41 +88,58 @@ show(
     score_panels(auc, by="sampling"),
     caption=f"""From one draw to 149, mean AUC moves by {np.ptp(mean.drop("Never")):.3f}. With no
     draw it falls to {mean["Never"]:.2f}. Five splits, 20% hidden. {stored("interval_ablation")}""",
-    alt="Three panels of AUC by interval. All intervals are level, except never, which is far lower.",
+    alt="Three panels of AUC by sampling interval, each score joined by a line to its control.",
 )
 with folded("The numbers, and all-pairs AP"):
     for metric in ["auc", "ap_all_pairs"]:
         cells, best = score_table(select(scores, metric=metric), "sampling", "network")
         table(cells, f"{theme.label(metric)}: mean ± SD (control).")
 
-say("""
-    Failing to find a difference proves little, since a noisy experiment finds nothing either. So we
-    ask for more: each difference's whole range of uncertainty must lie within a margin that nobody
-    would care about.
-""")
-show_claim(9)
+ring = auc[auc.network == "ws"].groupby("sampling")[["value", "control", "lift"]].mean()
+never = scores.query("network == 'ws' and sampling == 'Never' and region == 'all'")
+touch, matched = select(never, matching="none", metric="touch_auc"), select(never)
+unmatched, never_degree = select(never, matching="none"), matched.degree_control.mean()
+assert never_degree - ring.control["Never"] > ring.lift["Never"] / 2
+assert np.ptp(mean.drop("Never")) < 0.02 and mean.idxmin() == "Never"
+assert ring.lift.idxmax() == "Never" and touch.value.mean() > 0.6
+assert abs(matched.value.mean() - unmatched.value.mean()) < 0.05
 say(f"""
-    The claim holds, and it says something about the method. One could picture C-GIN improving its
-    guess from draw to draw. But a single draw already scores {mean["Every 100"]:.3f}, against
-    {mean["Every 1"]:.3f} for 149 of them. What a missing node mostly needs is *some* neighbours,
-    whose embeddings it can then take in.
+    One could picture C-GIN improving its guess from draw to draw. But a single draw already scores
+    {mean["Every 100"]:.3f}, against {mean["Every 1"]:.3f} for 149 of them. What a missing node mostly
+    needs is *some* neighbours, whose embeddings it can then take in.
+
+    ### Why "never" has a lift on Watts–Strogatz
+
+    With no draw, no message reaches a missing node, and the loss never mentions it. All the missing
+    nodes end with nearly the same embedding, so matching has nothing to choose between. Yet on
+    Watts–Strogatz "never" has the longest grey line of the panel, a lift of {ring.lift["Never"]:.2f}.
+
+    The reason is that the *observed* nodes still learn. The one prediction that all missing nodes share
+    ranks the observed nodes, much as [PA](baselines) does, and on this network the ranking is a good one. Asked which observed
+    nodes lost a neighbour, it has an AUC of {touch.value.mean():.2f}. Every node of the ring starts with
+    about four neighbours, so a node that shows fewer has probably lost one. Shuffling only among nodes of
+    like degree still leaves a score of {never_degree:.2f}, so most of this is knowledge of degree. The lift is large because the
+    control gets no help from matching, and stays at {ring.control["Never"]:.2f}, where the other rows'
+    controls reach {ring.control.drop("Never").mean():.2f}. So "never" knows something about who lost a
+    neighbour, and nothing about which neighbour it was.
 """)
 
 # %% [markdown]
 # ## Summary
 #
-# - The interval hardly matters, so long as there is at least one draw.
-# - With none, no message reaches a missing node and the loss never mentions it. It learns nothing.
+# - With our training the interval hardly matters, so long as there is at least one draw.
+# - With no draw, the missing nodes all end up alike. C-GIN can then rank the observed nodes, but cannot
+#   say which missing node belongs where.
 #
 # ## Exercises
 
 # %% [markdown] tags=["exercise"]
-# Confirm that last point. Complete Les Misérables with 15 missing nodes and `method="cgin"`, once
-# with `interval=None` and once with the default. For each, measure how much the missing nodes differ:
+# Confirm that the missing nodes end up alike. Complete Les Misérables with 15 missing nodes,
+# `method="cgin"` and this page's `seed`, once with `interval=None` and once with the default. For each, measure how much the missing nodes differ:
 # the standard deviation over the last 15 rows of `result.model.H`, averaged over its columns.
 
 # %% tags=["answer"]
-spread_never, spread_default = np.nan, np.nan
+spread_never, spread_default = None, None
 
 # %% tags=["solution"]
 novel = cgin.load_network("les-miserables")
@@ -114,11 +147,18 @@ spread_never, spread_default = (
     cgin.complete(novel, 15, "cgin", seed, interval=interval).model.H[-15:].std(axis=0).mean()
     for interval in (None, 20)
 )
+
+# %% tags=["solution"]
 say(f"""
-    The spread is {spread_never:.4f} without sampling and {spread_default:.4f} with it. Only weight
-    decay acts on an isolated missing node's own weights. It shrinks them to zero, so all such nodes
-    end up alike.
+    The spread is **{spread_never:.4f}** without sampling and **{spread_default:.4f}** with it. The loss
+    does not depend on an isolated missing node's own weights, so only weight decay acts on them. It
+    shrinks them to zero, and all such nodes end up alike.
 """)
 
+
 # %% tags=["check"]
-assert spread_never < spread_default / 10, "Take the deviation down the rows, with axis=0."
+def verify(answer, solution):
+    hint = "Take the deviation down the rows, with axis=0."
+    assert solution.spread_never < solution.spread_default / 10
+    assert close(answer.spread_never, solution.spread_never, 0.002), hint
+    assert close(answer.spread_default, solution.spread_default, 0.02), hint

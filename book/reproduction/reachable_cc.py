@@ -21,25 +21,25 @@
 
 # %% tags=["parameters"]
 seed = 0
-network = "les-miserables"
+network = "les-miserables"  # a name from cgin.load_network, or a file of yours
 full_size = False  # download the real networks and run all of Figure 4 here, in a few minutes
 
 # %% tags=["hide-input"]
-import math
 from itertools import combinations
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 
 import cgin
-from cgin.experiments import compute, grids, load_results, load_scores, published, tidy_scores
+from cgin.experiments import claims, compute, grids, load_results, published, tidy_scores
 from cgin.experiments.claims import OU, UU
-from cgin.experiments.inference import slope_interval
 from cgin.networks.statistics import reachable_cc
 from cgin.plots import theme
-from cgin.plots.evidence import interval_text, show_claim, stored
+from cgin.plots.evidence import both_trainings, show_claim, stored, tests_table
 from cgin.plots.networks import draw
 from cgin.plots.page import folded, say, show, source, table
+from cgin.publishing.exercises import close
 
 theme.use()
 
@@ -114,9 +114,11 @@ runs = grids.reachable_cc() if full_size else grids.reachable_cc(sorted({network
 live = gains(tidy_scores(compute(runs, jobs=-1 if full_size else 1))).groupby("network").mean()
 
 # %% tags=["hide-input"]
-graphs = {name: cgin.load_network(name, seed) for name in live.index}
-live.insert(0, "clustering", [nx.average_clustering(graph) for graph in graphs.values()])
-live.insert(1, "reachable_cc", [reachable_cc(graph) for graph in graphs.values()])
+graphs = pd.Series({run.specification["network"]: run.arguments["network"] for run in runs}).map(
+    lambda name: cgin.load_network(name, seed)
+)
+live.insert(0, "clustering", graphs.map(nx.average_clustering))
+live.insert(1, "reachable_cc", graphs.map(reachable_cc))
 table(
     live,
     caption=f"""Each network's two measures, and C-GIN's gain in each region, computed just now from
@@ -133,35 +135,41 @@ table(
 # missing nodes. Its text counts four real networks here without naming them, so we use all five.
 
 # %% tags=["hide-input"]
-scores = load_scores("reachable_cc")
-by_run = gains(scores)
-gain, spread = by_run.groupby("network").mean(), by_run.groupby("network").std()
+scores = both_trainings("reachable_cc", paired=False)
+by_training = dict(list(scores.groupby("training")))
 measures = load_results("network_table").groupby("network").mean(numeric_only=True)
 measures["mean_degree"] = 2 * measures.edges / measures.nodes
-reach = measures.reachable_cc[gain.index].sort_values()
+reach = measures.reachable_cc[scores.network.unique()].sort_values()
 table_3 = published().query("table == 3").pivot_table("auc", "network", ["method", "region"])
 their_gain = table_3["cgin"] - table_3["random-de"]
+provenance = stored("released_tables", "released_lattices", "reachable_cc", "network_table")
+looks = dict(zip(reach.index, zip("sD^voPX", theme.SERIES, strict=True), strict=True))
 
-fig, axes = theme.figure(1, 2, height=4.1, sharex=True, sharey=True)
-for ax, region in zip(axes, [OU, UU], strict=True):
-    line = np.polynomial.Polynomial.fit(reach, gain[region][reach.index], 1)
-    ax.plot(*line.linspace(), color=theme.CONTROL, linestyle="--")
-    for (name, x), marker, colour in zip(reach.items(), "sD^voPX", theme.SERIES, strict=True):
-        style = {"fmt": marker, "color": colour, "label": theme.label(name), "ms": 7, "lw": 1.2}
-        ax.errorbar(x, gain[region][name], spread[region][name], **style)
-    marks = {"color": theme.INK, "ms": 11, "mew": 1.6, "label": "Published"}
-    ax.plot(reach[their_gain.index], their_gain[region], "_", **marks)
-    ax.set(title=theme.label(region), xlabel="Reachable CC")
-axes[0].set(ylabel="Gain in AUC over Random-De")
+fig, axes = theme.figure(2, len(by_training), height=6, sharex=True, sharey="row", squeeze=False)
+for column, (training, own) in zip(axes.T, by_training.items(), strict=True):
+    by_network = gains(own).groupby("network")
+    gain, spread = by_network.mean(), by_network.std()
+    for ax, region in zip(column, [OU, UU], strict=True):
+        line = np.polynomial.Polynomial.fit(reach[gain.index], gain[region], 1)
+        ax.plot(*line.linspace(), color=theme.CONTROL, linestyle="--")
+        for name in gain.index:
+            marker, colour = looks[name]
+            style = {"fmt": marker, "color": colour, "label": theme.label(name), "ms": 7, "lw": 1.2}
+            ax.errorbar(reach[name], gain[region][name], spread[region][name], **style)
+        marks = {"color": theme.INK, "ms": 11, "mew": 1.6, "label": "Published"}
+        ax.plot(reach[their_gain.index], their_gain[region], "_", **marks)
+    column[0].set(title=training)
+    column[1].set(xlabel="Reachable CC")
+for row, region in zip(axes, [OU, UU], strict=True):
+    row[0].set(ylabel=f"{theme.label(region)}\ngain over Random-De")
 fig.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=4, columnspacing=1)
 show(
     fig,
-    caption=f"""For observed–unobserved pairs the gain tends to rise with Reachable CC. Between missing
-    nodes it shows no trend. Bars are one standard deviation over {scores.seed.nunique()} runs, and dashed
-    lines are fits to our means. Published gains come from Table 3 of the paper's first version, and
-    are placed at our Reachable CC.
-    {stored("reachable_cc", "network_table")}""",
-    alt="C-GIN's gain against Reachable CC for seven networks, in each of two regions.",
+    caption=f"""The paper says that the upper panels should rise, and the lower ones fall. Bars are one
+    standard deviation over {scores.seed.nunique()} runs, and dashed lines are fits to our means. Published
+    gains come from Table 3 of the paper's first version, and are placed at our Reachable CC.
+    {provenance}""",
+    alt="C-GIN's gain against Reachable CC, in each of two regions and under each training.",
 )
 
 # %% [markdown]
@@ -169,55 +177,63 @@ show(
 
 # %% tags=["remove-input"]
 show_claim(6)
-lift = scores.query("method == 'cgin' and matching == 'one-step' and metric == 'auc'")
-lift = lift.pivot_table("lift", "network", "region")
-lift_slope = {name: interval_text(slope_interval(reach, lift[name][reach.index])) for name in gain}
-real = list(grids.REAL)
-fit = measures.loc[reach.index, ["reachable_cc", "mean_degree"]].corrwith(gain[OU])
 say(f"""
-    Undecided does not mean wrong. With {len(reach)} points, only a tight trend could pass. The first
-    slope has the paper's sign, and the lattices flatten it. On the real networks alone it is
-    {interval_text(slope_interval(reach[real], gain[OU][real]))}, though we chose that subset after
-    seeing the picture.
+    An undecided test does not mean that the paper is wrong. With {len(reach)} points, only a tight trend
+    could pass.
 
-    Between missing nodes, our gains give the claim no support. But C-GIN's [lift](sgm_evaluation) does
-    fall there, with a slope of {lift_slope[UU]}, because it is largest on the two lattices. That is not
-    the paper's measure, so it does not enter the verdict, but it points the authors' way.
+    The gain subtracts Random-De's score, which varies from network to network for reasons of its own. We
+    can instead use C-GIN's [lift](sgm_evaluation) over its own control. That is not the paper's measure,
+    so it does not enter the verdict. Here are the same two tests on the lift.
+""")
+table(
+    tests_table(6, claims.VIEWS["Lift, not score"]), "Claim 6, with the lift in place of the gain."
+)
 
+lifts = scores.query("method == 'cgin' and matching == 'one-step' and metric == 'auc'")
+lifts = lifts.pivot_table("lift", ["training", "network"], "region")
+lift = lifts.loc["Our training"]
+fits = {
+    training: measures[["reachable_cc", "mean_degree"]].corrwith(
+        gains(own).groupby("network").mean()[OU]
+    )
+    for training, own in by_training.items()
+}
+fit = fits["Our training"]
+assert lift[OU][["grid", "circulant"]].min() > 0.03 and fit.mean_degree > fit.reachable_cc
+assert measures.reachable_cc["ba"] > reach["grid"]
+say(f"""
     ## Is it Reachable CC that matters?
 
-    Both lattices have clustering 0, and yet C-GIN's lift for observed–unobserved
-    pairs is {lift[OU]["grid"]:.2f} on the grid and {lift[OU]["circulant"]:.2f} on the circulant. So the
-    authors are right that C-GIN can use order that clustering does not see.
+    Both lattices have clustering 0. Yet with our training, C-GIN's lift for observed–unobserved pairs is
+    {lift[OU]["grid"]:.2f} on the grid and {lift[OU]["circulant"]:.2f} on the circulant. So the authors are
+    right that C-GIN can use order that clustering does not see.
 
-    Whether Reachable CC is the right measure of that order is less clear. Its correlation with the gain
-    in the left panel is {fit.reachable_cc:.2f}, but plain mean degree has {fit.mean_degree:.2f}. Noise is
-    harder to match when hidden nodes have many edges, so on a dense network Random-De scores less and
-    leaves more to gain. These few networks cannot tell the two explanations apart.
+    Whether Reachable CC is the right measure of that order is less clear. With our training, its
+    correlation with the observed–unobserved gain is {fit.reachable_cc:.2f}. But the networks' plain mean
+    degree has a correlation of {fit.mean_degree:.2f} with that gain. Noise is harder to match when hidden
+    nodes have many edges, so on a dense network Random-De scores less and leaves more to gain. These few
+    networks cannot tell the two explanations apart.
 
     Hubs also raise Reachable CC, since all of a hub's neighbours lie within two steps of each other. A
     star scores {reachable_cc(nx.star_graph(9)):.0f}. Barabási–Albert networks score
     {measures.reachable_cc["ba"]:.2f}, more than the grid's {reach["grid"]:.2f}, yet
-    [C-GIN has no clear lift on them](synthetic_networks).
+    [they give C-GIN little to learn](synthetic_networks).
 """)
 with folded("The figures behind the picture, with the lift"):
-    for region in [OU, UU]:
-        behind = measures.loc[reach.index, ["reachable_cc", "clustering", "mean_degree"]]
-        table(
-            behind.assign(gain=gain[region], sd=spread[region], lift=lift[region]),
-            caption=f"""{theme.label(region)} pairs. Against Reachable CC, the slope of C-GIN's
-            lift is {lift_slope[region]}.
-            {stored("reachable_cc", "network_table")}""",
-            digits=2,
-        )
+    behind = measures.loc[reach.index, ["reachable_cc", "clustering", "mean_degree"]]
+    table(behind, f"The networks. {stored('network_table')}", digits=2)
+    for training, own in by_training.items():
+        parts = {"Gain": gains(own).groupby("network").mean(), "Lift": lifts.loc[training]}
+        both = pd.concat({name: part[[OU, UU]] for name, part in parts.items()}, axis=1)
+        table(both, f"{training}. {provenance}", digits=2)
 
 # %% [markdown]
 # ## Summary
 #
 # - As we read it, Reachable CC is the clustering of a network once nodes two steps apart are joined.
 # - C-GIN has a real lift on lattices with no triangles, so plain clustering is not the whole story.
-# - Its observed–unobserved gain leans the paper's way, but so few networks leave that in
-#   doubt, and mean degree fits better. Between missing nodes its lift falls, but its gain does not.
+# - Seven networks are few for a trend, and with our training mean degree fits the gain better than
+#   Reachable CC does.
 #
 # ## Exercises
 
@@ -227,19 +243,23 @@ with folded("The figures behind the picture, with the lift"):
 # your list.
 
 # %% tags=["answer"]
-near = set()
-share_joined = math.nan
+near = None  # a set of whole numbers, negative ones too
+share_joined = None
 
 # %% [markdown] tags=["solution"]
-# Two steps add ±2, ±4 and ±6, which makes ten nodes and 45 pairs. Of those, 27 are joined.
+# Two steps add ±2, ±4 and ±6, which makes ten nodes and 45 pairs. Of those, 27 are joined, a share
+# of **0.6**.
 
 # %% tags=["solution"]
 near = {sign * offset for sign in (1, -1) for offset in (1, 2, 3, 4, 6)}
 share_joined = np.mean([a - b in near for a, b in combinations(near, 2)])
 
+
 # %% tags=["check"]
-circulant = cgin.load_network("circulant")
-assert {node % len(circulant) for node in near} == set(nx.power(circulant, 2)[0]), (
-    "Add and subtract 1 and 3, once or twice. Leave out 0 itself."
-)
-assert math.isclose(share_joined, reachable_cc(circulant)), "Divide by the number of pairs."
+def verify(answer, solution):
+    circulant = cgin.load_network("circulant")
+    within_two = set(nx.power(circulant, 2)[0])
+    hint = "Add and subtract 1 and 3, once or twice. Leave out 0 itself."
+    assert {node % len(circulant) for node in answer.near} == within_two, hint
+    hint = "Divide by the number of pairs."
+    assert close(answer.share_joined, reachable_cc(circulant), 0.005), hint

@@ -15,31 +15,31 @@
 # **You will learn**
 #
 # - which method wins on five real networks, in each region of the unknown pairs;
-# - whether that changes with the metric, the share hidden or the way that we train;
+# - how the score moves in the course of training, and with the metric or the share hidden;
 # - where our figures differ from the published ones, and what we can say about why.
 
 # %% tags=["parameters"]
 seed = 0
-network = "les-miserables"  # or "co-author", "bio-s", "bio-d", "power", "cora", which download
+network = "les-miserables"  # or a file, or one that downloads, such as "cora"
 full_size = False  # download all five and run the whole grid here, which takes some minutes
 
 # %% tags=["hide-input"]
-import math
-
 import networkx as nx
 import numpy as np
 import pandas as pd
+import seaborn as sns
 
 import cgin
 from cgin.experiments import compute, grids, load_results, load_scores, published, tidy_scores
-from cgin.experiments.claims import OU, UU, evidence
+from cgin.experiments.claims import OU, UU, evidence, verdicts
 from cgin.experiments.evidence import View
-from cgin.methods import method_settings
+from cgin.experiments.results import tidy_curves
 from cgin.plots import theme
-from cgin.plots.evidence import show_claim, stored, tests_table
+from cgin.plots.evidence import entries, listed, show_claim, span, stored
 from cgin.plots.networks import draw, layout
-from cgin.plots.page import folded, say, show, table
+from cgin.plots.page import folded, say, show, table, text
 from cgin.plots.scores import score_panels, score_table, select
+from cgin.publishing.exercises import close
 
 theme.use()
 
@@ -62,7 +62,7 @@ for ax, region, ends in zip(axes, [OU, UU], [1, 2], strict=True):
     counts[region] = len(lost)
 show(
     fig,
-    caption=f"""Of the edges that {theme.label(network)} loses with a fifth of its nodes, {counts[OU]:,}
+    caption=f"""Of the edges that {text(theme.label(network))} loses with a fifth of its nodes, {counts[OU]:,}
     have one observed end (left). The {counts[UU]:,} on the right have none, so they are the harder to
     find.""",
     alt="A network drawn twice: with the lost edges that have one hidden end, and those that have two.",
@@ -83,7 +83,7 @@ live = live.query("matching == 'one-step' and metric == 'auc' and fraction == 0.
 cells, best = score_table(live, index=["network", "region"] if full_size else "region")
 table(
     cells,
-    caption=f"""AUC on {"the five networks" if full_size else theme.label(network)}, computed just now,
+    caption=f"""AUC on {"the five networks" if full_size else text(theme.label(network))}, computed just now,
     with its [shuffled control](sgm_evaluation) in brackets. The highest in each row is bold.""",
     bold=best,
 )
@@ -132,93 +132,155 @@ table(
 
 # %% [markdown]
 # ## Table 3: who wins?
+#
+# C-GIN appears twice in the next figure. The row marked "authors'" is trained as the authors' released
+# code trains it, for 15,000 epochs, and the verdicts on the paper rest on it. The row marked "ours" has
+# [our own settings](gin_autoencoder#three-presets), and takes about a second. G-GCN likewise has its
+# authors' training where we could afford it.
 
 # %% tags=["hide-input"]
-every_share = load_scores("real_networks")
-scores, paper = every_share.query("fraction == 0.2"), published().query("table == 3")
+THEIRS, OURS = "C-GIN, authors'", "C-GIN, ours"
+scores, paper = entries("real_networks"), published().query("table == 3")
+provenance = stored("released_tables", "real_networks")
+aucs = scores.query("matching == 'one-step' and metric == 'auc'")
+mean = aucs.groupby(["region", "entry", "network"])[["value", "control", "lift"]].mean()
+
+# The runs that the verdicts rest on, beside the published ones.
 keys = ["region", "method", "network"]
-aucs = scores.query("matching == 'one-step' and metric == 'auc'").groupby(keys)
-ours = aucs[["value", "control", "lift"]].mean().assign(spread=aucs.value.std())
-ours = ours.join(paper.set_index(keys)[["auc", "sd"]]).rename(columns={"auc": "published"})
-ours["difference"] = ours.value - ours.published
+judged = View().runs("real_networks").query("matching == 'one-step' and metric == 'auc'")
+rerun = judged.groupby(keys).value.agg(value="mean", spread="std")
+rerun = rerun.join(judged.groupby(keys).control.mean()).join(paper.set_index(keys)[["auc", "sd"]])
+rerun = rerun.rename(columns={"auc": "published"})
+rerun["difference"] = rerun.value - rerun.published
+fast_g_gcn = judged.query("method == 'g-gcn' and preset == 'tuned'").network.unique()
 
 
-def show_region(region, finding):
+def show_region(region):
     """Draw one region of Table 3. PA predicts nothing between missing nodes."""
     chosen = select(scores, region).query("method != 'pa' or region != @UU")
+    marks = paper[paper.region == region].merge(
+        chosen[["method", "network", "entry"]].drop_duplicates()
+    )
+    first = rerun.value[region].unstack().idxmax()
     show(
-        score_panels(chosen, published=paper[paper.region == region]),
-        caption=f"""{finding} A fifth of the nodes are hidden, in {scores.seed.nunique()} runs. Published
-        values are from the paper's first version. {stored("real_networks")}""",
+        score_panels(chosen, by="entry", published=marks),
+        caption=f"""{theme.label(region)}. With the authors' training, C-GIN has the highest mean on
+        {(first == "cgin").sum()} of the {len(first)} networks. The grey line from the control to the mean is the lift. A
+        fifth of the nodes are hidden, in {scores.seed.nunique()} runs. Published values are from the
+        paper's first version. {provenance}""",
         alt=f"{theme.label(region)}: each method's AUC on five networks, its control and the paper's.",
     )
 
 
-def span(values):
-    return f"from {values.min():z.2f} to {values.max():z.2f}".replace("-", "−")
-
-
-n_wins = (ours.value["all"].unstack().idxmax() == "cgin").sum()
-show_region(
-    "all",
-    f"""Over all unknown pairs, C-GIN has the highest mean on {n_wins} of the {len(table_2)} networks.
-    The grey line from the control to the mean is the lift.""",
-)
-lift = ours.lift["all", "cgin"]
+show_region("all")
+lift = mean.lift["all", THEIRS]
+clustered = ["co-author", "bio-s", "bio-d"]
+assert lift[clustered].min() > lift.drop(clustered).max()
+if len(fast_g_gcn):
+    say(f"""
+        G-GCN's own training was **not run** on {listed(fast_g_gcn)}. There the verdicts set C-GIN against
+        our faster G-GCN.
+    """)
 say(f"""
-    C-GIN's AUC runs {span(ours.value["all", "cgin"])}, so the networks look about equally easy. The
-    controls say otherwise. Its lift is {span(lift[["co-author", "bio-s", "bio-d"]])} on the three
-    clustered networks, but {lift["cora"]:.2f} on Cora and {lift["power"]:.2f} on Power. A hidden node
-    there has few edges, and even noise can be matched to a few edges: Random-De scores
-    {ours.value["all", "random-de", "power"]:.2f} on Power. The paper itself has G-GCN ahead on those
-    two networks; we come to that gap [below](real_networks#where-we-differ-from-the-paper).
+    With the authors' training, C-GIN's AUC runs {span(mean.value["all", THEIRS])}, and with ours
+    {span(mean.value["all", OURS])}. The controls show how much of that is skill. With the authors'
+    training, the lift is {span(lift[clustered])} on the three clustered networks, but
+    {listed(f"{x:.2f} on {theme.label(name)}" for name, x in lift.drop(clustered).items())}. A hidden node there has few edges, and even noise can be
+    matched to a few edges: Random-De scores {mean.value["all", "Random-De", "power"]:.2f} on Power.
 
     ### Between missing nodes
 
     The paper's strongest claim is about the harder region. Here C-GIN scores
-    {span(ours.value[UU, "cgin"])}, and G-GCN {span(ours.value[UU, "g-gcn"])}.
+    {span(mean.value[UU, THEIRS])} with the authors' training, and {span(mean.value[UU, OURS])} with ours.
+    G-GCN scores {span(rerun.value[UU, "g-gcn"])}.
 """)
 show_claim(3)
 with folded("This region in a picture"):
-    show_region(UU, "Between missing nodes, C-GIN stands well clear of both rivals.")
+    show_region(UU)
 say(f"""
-    The size of that lead depends on the scoring. It runs {span(evidence(3)["mean"])} as above, but
-    {span(evidence(3, View(matching="converged"))["mean"])} with converged matching, and
-    {span(evidence(3, View(score="lift"))["mean"])} by lift. If G-GCN predicts from the means of its
-    embeddings, and not from a draw, it runs {span(evidence(3, View(g_gcn_decode="mean"))["mean"])}.
-    Under each of these readings C-GIN's mean stays ahead on every network, though not every lead is
-    then sure, and [the verdict](verdicts) becomes "partly".
+    The size of C-GIN's lead over its best rival depends on the scoring. With the authors' training it runs
+    {span(evidence(3)["mean"])}, as above. It runs {span(evidence(3, View(matching="converged"))["mean"])}
+    if the matching goes on until it converges, and {span(evidence(3, View(score="lift"))["mean"])} if we
+    compare lifts. [The verdicts](verdicts#do-the-verdicts-hinge-on-our-choices) shows what such choices do to each claim.
 
     ### From missing to observed nodes
 
-    Here the race is close. G-GCN scores {span(ours.value[OU, "g-gcn"])}, and C-GIN
-    {span(ours.value[OU, "cgin"])}.
+    Here G-GCN scores {span(rerun.value[OU, "g-gcn"])}. C-GIN scores {span(mean.value[OU, THEIRS])} with the
+    authors' training, and {span(mean.value[OU, OURS])} with ours.
 """)
 show_claim(4)
-say("""
-    The paper's pattern largely comes back, with a tie on Cora. But the slim leads are fragile: when
-    G-GCN predicts from its means, C-GIN is ahead on Power and Cora too.
-""")
 with folded("This region in a picture"):
-    show_region(OU, "From missing to observed nodes, C-GIN and G-GCN are close, and lead the rest.")
+    show_region(OU)
+
+# %% [markdown]
+# ## The score along training
+#
+# The authors' code prints a score as it trains, and the paper does not say which one it reports. We judge
+# on the last. To pick the best epoch one would need the hidden edges, which a real user does not have.
+
+# %% tags=["hide-input"]
+curves = tidy_curves(load_results("released_tables").query("method == 'cgin' and fraction == 0.2"))
+curves = curves[curves.region == "all"]
+course = curves.pivot_table("value", "epoch", "network").filter(table_2.index)
+target = rerun.published["all", "cgin"]
+
+fig, axes = theme.figure(2, 3, height=4.6, sharex=True, sharey=True)
+for ax, name in zip(axes.flat, course, strict=False):
+    own = curves[curves.network == name]
+    style = {"x": "epoch", "errorbar": "sd", "legend": False, "ax": ax}
+    sns.lineplot(
+        own, y="value", color=theme.PALETTE["cgin"], marker="o", ms=4, label="AUC", **style
+    )
+    sns.lineplot(own, y="control", color=theme.CONTROL, label="Control", **style)
+    ax.axhline(target[name], color=theme.INK, linestyle="--", linewidth=1, label="Published")
+    ax.set_xscale("symlog", linthresh=200, linscale=0.4)
+    ax.set_xticks([0, 200, 2000, 15_000], ["0", "200", "2k", "15k"])
+    ax.set(title=theme.label(name), xlabel=None, ylabel="AUC", xlim=(-50, 22_000))
+    ax.tick_params(labelbottom=True)
+axes[-1, -1].set_axis_off()
+axes[-1, -1].legend(*ax.get_legend_handles_labels(), loc="center")
+fig.supxlabel("Epoch", fontsize=11)
+fall = course.max() - course.iloc[-1]
+show(
+    fig,
+    caption=f"""C-GIN's AUC over all unknown pairs, during the authors' training. The last score is up to
+    {fall.max():.3f} below the best one that we recorded. Lines are means, and bands one standard deviation,
+    over {curves.seed.nunique()} splits. {stored("released_tables")}""",
+    alt="Five panels of AUC and its control against the epoch, with the published value dashed.",
+)
+worst, added = fall.idxmax(), mean.value["all", OURS] - mean.value["all", THEIRS]
+assert added.min() > 0
+say(f"""
+    On {theme.label(worst)} the choice of epoch matters most. The score reaches {course[worst].max():.3f} at
+    epoch {course[worst].idxmax():,}, and ends at {course[worst].iloc[-1]:.3f}. Up to epoch 200 no edges have
+    been drawn, so the missing nodes have no neighbours, and the scores there say little.
+
+    ## Does our training matter?
+
+    It does. Over all unknown pairs, our training adds between {added.min():.2f} and {added.max():.2f} to the
+    AUC, depending on the network. That is why every
+    verdict in this book is given for both.
+""")
 
 # %% [markdown]
 # ## Other metrics, and other shares hidden
 #
 # The paper sends its readers to a supplement for average precision (AP), and for 10% and 30% hidden.
-# We do not have that supplement, so these figures have no published ones beside them.
+# We do not have that supplement, so these figures have no published ones beside them. They come from
+# our training, as the authors' is too slow to repeat at every share.
 
 # %% tags=["hide-input"]
-overall = every_share.query("region == 'all' and matching == 'one-step'")
+overall = load_scores("real_networks").query("region == 'all' and matching == 'one-step'")
 means = overall.groupby(["metric", "fraction", "network", "method"]).value.mean().unstack()
+poor = means.cgin["ap_all_pairs", 0.2].loc[lambda ap: ap < 0.25].index
 wins = (means.idxmax(axis=1) == "cgin").groupby("metric").sum()
 say(f"""
     Over the whole inverted L, five networks and three shares make {len(means.loc["auc"])} contests. C-GIN
-    has the highest mean in {wins["auc"]} of them by AUC, and in {wins["ap"]} by the paper's AP, which sets
-    the edges against as many non-edges. Against *all* the non-edges it wins {wins["ap_all_pairs"]}, but
-    the scores are sobering. With a fifth hidden, its balanced AP is {span(means.cgin["ap", 0.2])}, and its
-    AP over all pairs {span(means.cgin["ap_all_pairs", 0.2])}. A high AUC does not make a reliable list of
-    edges.
+    has the highest mean in {wins["auc"]} of them by AUC. It wins {wins["ap"]} by the paper's *balanced* AP,
+    which sets the edges against an equal number of non-edges, and {wins["ap_all_pairs"]} by the AP that
+    sets them against *all* the non-edges. With a fifth hidden, its balanced AP is
+    {span(means.cgin["ap", 0.2])}, but its AP over all pairs only {span(means.cgin["ap_all_pairs", 0.2])}.
+    It is below a quarter on {listed(poor)}. So a high AUC does not promise a reliable list of edges.
 """)
 overall = overall.assign(hidden=overall.fraction.map("{:.0%}".format))
 for metric, name in {
@@ -236,118 +298,67 @@ for metric, name in {
         )
 
 # %% [markdown]
-# ## Does our training matter?
-#
-# So far C-GIN has trained with our fast preset, "tuned". A verdict on the paper should not hang on
-# that. So we also trained it as the authors' code does ("released"), and as their text describes it
-# ("paper"). Those [presets](gin_autoencoder#three-presets) are slow, so they get fewer runs and only
-# the smaller networks.
-
-# %% tags=["hide-input"]
-presets = load_scores("presets").query("matching == 'one-step' and metric == 'auc'")
-by_preset = select(presets).groupby(["preset", "network"]).value.mean()
-marks = paper.query("method == 'cgin' and region == 'all'").merge(
-    presets[["network", "preset"]].drop_duplicates()
-)
-show(
-    score_panels(select(presets), by="preset", published=marks),
-    caption=f"""Training matters. On the gene networks, the published AUC lies between the released and
-    tuned presets. This is C-GIN over all unknown pairs, on the same {presets.seed.nunique()} splits. {stored("presets")}""",
-    alt="C-GIN's AUC under each preset on three networks, with its control and the published value.",
-)
-as_released, target = by_preset["released"], ours.published["all", "cgin"]
-say(f"""
-    On Co-Author the released settings score {as_released["co-author"]:.3f}, close to the published
-    {target["co-author"]:.3f}. The model as the text describes it scores {by_preset["paper", "co-author"]:.3f},
-    but the text gives no training settings, and those that we borrowed from the code may not suit it.
-    On the gene networks the released settings fall short: {as_released["bio-s"]:.3f} against
-    {target["bio-s"]:.3f} on Bio_S, and {as_released["bio-d"]:.3f} against {target["bio-d"]:.3f} on Bio_D,
-    where the runs scatter widely. We cannot explain this. The preset is our rewriting of the authors'
-    training, with symmetric draws where theirs are not, so the cause may lie with us.
-
-    So the two verdicts above rest on our training. Trained as released, C-GIN has no sure lead on any
-    of these networks, and is behind on average in half of the cells below. In fairness, so few runs can settle
-    little, and our G-GCN is stronger on Bio_D than the paper's.
-""")
-table(
-    pd.concat(
-        {
-            region: tests_table(claim, View(preset="released")).set_index("statement")
-            for claim, region in [(3, UU), (4, OU)]
-        },
-        names=["region"],
-    ).drop(columns="claimed"),
-    caption=f"""Claims 3 and 4 under the released settings: C-GIN's AUC minus that of its best
-    rival. {stored("presets", "real_networks")}""",
-)
-with folded("The presets in each region"):
-    cells, best = score_table(presets, index=["network", "region"], columns="preset")
-    table(cells, caption=f"C-GIN's AUC as mean ± SD (control). {stored('presets')}", bold=best)
-
-# %% [markdown]
 # ## Where we differ from the paper
 
 # %% tags=["hide-input"]
-beside = ours.dropna(subset="published")
+beside = rerun.dropna(subset="published")
 far = beside.difference.abs() > 0.05
 strays = far.groupby("method").sum()
 say(f"""
-    Table 3 has {len(beside)} AUCs, and {(~far).sum()} of ours are within 0.05 of them. Of the rest,
-    {strays["cgin"]} are C-GIN's, {strays["g-gcn"]} G-GCN's, {strays["pa"]} PA's and
+    Table 3 has {len(beside)} AUCs. With the authors' training, {(~far).sum()} of ours are within 0.05 of
+    them. Of the rest, {strays["cgin"]} are C-GIN's, {strays["g-gcn"]} G-GCN's, {strays["pa"]} PA's and
     {strays["random-de"]} Random-De's.
 """)
+table(
+    beside[far]
+    .swaplevel(0, 1)
+    .sort_index()[["published", "value", "difference"]]
+    .rename(columns={"value": "rerun"}),
+    caption=f"The AUCs that differ from Table 3 of the paper's first version by more than 0.05. {provenance}",
+    digits={"difference": "+z.3f"},
+)
 for region in ["all", OU, UU]:
     part = beside.loc[region]
     cells = pd.DataFrame(
         {
             "published": part.published.map("{:.3f}".format) + part.sd.map(" ± {:.2f}".format),
-            "ours": part.value.map("{:.3f}".format) + part.spread.map(" ± {:.2f}".format),
+            "rerun": part.value.map("{:.3f}".format) + part.spread.map(" ± {:.2f}".format),
         }
     )
     with folded(f"Every published cell: {theme.label(region).lower()}"):
         table(
             cells.join(part[["control", "difference"]]),
-            caption=f"""AUC as mean ± SD, beside Table 3 of the paper's first version. Differences of
-            more than 0.05 are bold. {stored("real_networks")}""",
+            caption=f"AUC as mean ± SD. Differences of more than 0.05 are bold. {provenance}",
             digits={"difference": "+z.3f"},
             bold=far[region].to_frame(),
         )
 
-value, theirs = ours.value, ours.published
-drop = (theirs[OU, "g-gcn"] - theirs["all", "g-gcn"]).sort_values()
-rates = {
-    name: method_settings("g-gcn", preset=name).learning_rate for name in ["tuned", "released"]
-}
+value, theirs, gap = rerun.value, rerun.published, rerun.difference
+step = (theirs[OU, "g-gcn"] - theirs["all", "g-gcn"]).sort_values()
 noise = select(scores, UU).query("method == 'random-de' and network == 'co-author'")
+assert gap["all", "random-de"].abs().max() < 0.05 and step.idxmax() == "co-author"
+assert gap[OU, "g-gcn", "co-author"] < 0 and gap["all", "pa", "bio-s"] < 0 < gap[OU, "pa", "bio-d"]
+assert gap[UU, "random-de", "co-author"] < 0
 say(f"""
     Random-De has nothing to tune, so a fault in our splits, matching or AUC should show there. Over all
-    unknown pairs it is within {ours.difference["all", "random-de"].abs().max():.3f} of the paper on every
-    network. We therefore look to the methods for the gaps.
+    unknown pairs it is within {gap["all", "random-de"].abs().max():.3f} of the paper on every network. We
+    therefore look to the methods for the gaps.
 
-    **C-GIN is above the paper** on Bio_D, Power and Cora in every region, and on Bio_S between missing
-    nodes. On the gene networks our training is enough to account for that: the excess goes when we train
-    as released. On Power and Cora we suspect the same, but did not run those slow settings. There the
-    published figures, {target["power"]:.3f} and {target["cora"]:.3f}, are below even our shuffled controls,
-    {ours.control["all", "cgin", "power"]:.3f} and {ours.control["all", "cgin", "cora"]:.3f}. So our answers
-    may be easier to match, as well as better informed.
+    **C-GIN**, trained as its authors train it, differs from the paper over all unknown pairs by
+    {listed(f"{x:+.3f} on {theme.label(name)}" for name, x in gap["all", "cgin"].items()).replace(" -", " −")}.
+    One split's score has a standard deviation {span(rerun.spread["all", "cgin"], 3)}, and our splits are
+    not the authors'.
 
-    **G-GCN is above the paper on Bio_D**, by {ours.difference["all", "g-gcn", "bio-d"]:.3f} over all
-    unknown pairs. Its score there rises steeply with the amount of training, which the paper does not
-    state, and for speed our default has {rates["tuned"] / rates["released"]:.0f} times the learning rate
-    of G-GCN's own code. That is the likely cause. The stored runs do not test it, but you can: pass
-    `learning_rate={rates["released"]}`.
 
     **G-GCN is below the paper on Co-Author**, from missing to observed nodes:
-    {value[OU, "g-gcn", "co-author"]:.3f} against {theirs[OU, "g-gcn", "co-author"]:.3f}. No reading of
-    G-GCN that we tried reaches that figure, and we cannot explain it. It does stand out in its own table.
-    It exceeds G-GCN's score over all unknown pairs by {drop["co-author"]:.2f}, where on the other networks
-    that step is {span(drop.drop("co-author"))}. And the paper's later text names C-GIN the winner of
-    this cell.
+    {value[OU, "g-gcn", "co-author"]:.3f} against {theirs[OU, "g-gcn", "co-author"]:.3f}. We cannot explain
+    that published figure, and it stands out in its own table. There it exceeds G-GCN's score over all
+    unknown pairs by {step["co-author"]:.2f}, where on the other networks the same difference runs
+    {span(step.drop("co-author"))}. And the paper's later text names C-GIN the winner of this cell.
 
     **PA is below the paper on Bio_S** over all unknown pairs, which depends on our choice to give pairs of
-    missing nodes 0. Without those pairs it is within {abs(ours.difference[OU, "pa", "bio-s"]):.3f}. On
-    Bio_D it is {ours.difference[OU, "pa", "bio-d"]:.3f} above the paper from missing to observed nodes,
-    and that is unexplained.
+    missing nodes 0. Without those pairs it is within {abs(gap[OU, "pa", "bio-s"]):.3f}. On Bio_D it is
+    {gap[OU, "pa", "bio-d"]:.3f} above the paper from missing to observed nodes, and that is unexplained.
 
     **Random-De is below the paper on Co-Author**, between missing nodes. That looks like chance, since few
     edges lie there. We find {noise.value.mean():.2f} and the paper {theirs[UU, "random-de", "co-author"]:.2f}.
@@ -355,17 +366,20 @@ say(f"""
     {noise.degree_control.mean():.2f}.
 """)
 
+# %% tags=["remove-input"]
+found = {training: verdicts(View(training)).verdict for training in ("authors", "ours")}
+say(f"""
+    ## Summary
+
+    - The paper says that C-GIN is best between missing nodes on every network. With the authors' training
+      the verdict is *{found["authors"][3]}*, and with ours *{found["ours"][3]}*.
+    - On who is best from missing to observed nodes, the two verdicts are *{found["authors"][4]}* and
+      *{found["ours"][4]}*.
+    - C-GIN's lift is larger on the clustered networks than on Power and Cora. Raw AUCs hide that.
+    - Of the {len(beside)} published figures, {(~far).sum()} come back to within 0.05.
+""")
+
 # %% [markdown]
-# ## Summary
-#
-# - With our training and a fifth hidden, C-GIN has the best AUC over all unknown pairs on every real
-#   network, and a clear lead between missing nodes. From missing to observed nodes it leads on three,
-#   ties with G-GCN on Cora, and is just behind it on Power.
-# - Its lift is large on the clustered networks and small on Power. Raw AUCs hide that.
-# - Training matters. With the released settings it comes close to the paper on Co-Author. On the gene
-#   networks our rewriting of them falls short of the paper, and mostly behind our G-GCN.
-# - Most published figures come back to within 0.05. Most of the others are ones where we score higher.
-#
 # ## Exercises
 
 # %% [markdown] tags=["exercise"]
@@ -373,17 +387,21 @@ say(f"""
 # we hide 76 of the nodes. On average, how many edges have both ends hidden?
 
 # %% tags=["answer"]
-expected = math.nan
+expected = None
 
 # %% [markdown] tags=["solution"]
 # An edge's first end is hidden with chance 76/379, and then its second with chance 75/378. That leaves
-# about 36 edges, against as many sampled non-edges. An AUC from so few can easily be off by 0.05.
+# about **36** edges, against as many sampled non-edges. An AUC from so few can easily be off by 0.05.
 
 # %% tags=["solution"]
 expected = 914 * (76 / 379) * (75 / 378)
 
+
 # %% tags=["check"]
-# Only the counts matter, so a random network of the same size will do.
-stand_in, rng = nx.gnm_random_graph(379, 914, seed=seed), np.random.default_rng(seed)
-found = np.mean([stand_in.subgraph(rng.permutation(379)[:76].tolist()).size() for _ in range(200)])
-assert abs(expected - found) < 2.5, "Multiply the edges by the chance that both ends are hidden."
+def verify(answer, solution):
+    # Only the counts matter, so a random network of the same size will do.
+    stand_in, rng = nx.gnm_random_graph(379, 914, seed=0), np.random.default_rng(0)
+    drawn = [stand_in.subgraph(rng.permutation(379)[:76].tolist()).size() for _ in range(200)]
+    assert close(solution.expected, np.mean(drawn), 2.5)
+    hint = "Multiply the edges by the chance that both ends are hidden."
+    assert close(answer.expected, solution.expected, 1), hint

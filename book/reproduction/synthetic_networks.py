@@ -10,7 +10,11 @@
 # # Synthetic networks
 #
 # If C-GIN learns local patterns, it should do well where a known rule made the network. Table 1 of
-# @zhang2022 tries four such rules, and finds C-GIN best on two of them. Does it hold?
+# @zhang2022 tries four such rules. Does its ranking of the methods hold?
+#
+# The paper has two versions. Its later text, whose claim we test, names C-GIN best on two of the four
+# networks. The only table that we have is the first version's. That one lacks G-GCN, and has C-GIN best
+# on three.
 #
 # **You will learn**
 #
@@ -20,11 +24,11 @@
 
 # %% tags=["parameters"]
 seed = 0
-network = "ws"  # or "ba", "forest-fire", "kronecker"
+network = "ws"  # or "ba", "forest-fire", "kronecker", or a file of yours
 full_size = False  # run all of Table 1 here, which takes some minutes
 
 # %% tags=["hide-input"]
-import math
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -33,13 +37,14 @@ import cgin
 from cgin.evaluation.metrics import auc
 from cgin.experiments import compute, grids, load_results, load_scores, published, tidy_scores
 from cgin.experiments.claims import OU
-from cgin.experiments.evidence import View
+from cgin.experiments.evidence import TRAININGS, NotRunError, View
 from cgin.methods.kronem.model import KroneckerEdges, best_kernel, kinds
 from cgin.plots import theme
-from cgin.plots.evidence import show_claim, stored
+from cgin.plots.evidence import entries, listed, show_claim, stored
 from cgin.plots.networks import draw, layout
 from cgin.plots.page import folded, say, show, table
 from cgin.plots.scores import highest, score_panels, score_table, select
+from cgin.publishing.exercises import close
 
 theme.use()
 
@@ -101,37 +106,43 @@ table(
 # disadvantage. We show it both ways.
 
 # %% tags=["hide-input"]
-UNMATCHED = "KronEM, unmatched"
-scores = load_scores("synthetic_networks")
-matched = select(scores).assign(entry=lambda frame: frame.method.map(theme.label))
+UNMATCHED, THEIRS, OURS = "KronEM, unmatched", "C-GIN, authors'", "C-GIN, ours"
+scores = entries("synthetic_networks")
+provenance = stored("released_tables", "synthetic_networks")
 unmatched = select(scores, matching="none").query("method == 'kronem'").assign(entry=UNMATCHED)
-entries = pd.concat([matched, unmatched])
+shown = pd.concat([select(scores), unmatched])
 paper = published().query("table == 1")
-paper["entry"] = paper.method.replace("kronem", UNMATCHED).map(theme.label)
+paper["entry"] = paper.method.map({"pa": "PA", "kronem": UNMATCHED, "cgin": THEIRS})
+assert (paper.loc[paper.groupby("network").auc.idxmax()].method == "cgin").sum() == 3
 
-ours = entries.groupby(["network", "entry"])[["value", "control", "lift"]].mean()
+ours = shown.groupby(["network", "entry"])[["value", "control", "lift"]].mean()
 score, lift = ours.value.unstack(), ours.lift.unstack()
 show(
-    score_panels(entries, by="entry", published=paper),
-    caption=f"""C-GIN scores highest on three networks, and KronEM on its own kind. The grey line from
-    the control to the mean is the lift. Each of the {scores.seed.nunique()} runs has a new network.
-    Published values are from the paper's first version, which lists neither Random-De nor G-GCN here.
-    {stored("synthetic_networks")}""",
+    score_panels(shown, by="entry", published=paper),
+    caption=f"""Table 1 again, on {scores.seed.nunique()} new networks of each kind. A method marked
+    "authors'" is trained as its authors' code trains it, and one marked "ours" has our faster training.
+    The grey line from the control to the mean is the lift. Published values are from the paper's first
+    version. {provenance}""",
     alt="The AUC of each method on four networks, beside its control and the published value.",
 )
+assert lift.loc[["ws", "forest-fire"], [THEIRS, OURS]].min(axis=None) > 0.02
+assert lift.loc["ba", [THEIRS, OURS]].max() < 0.03
 say(f"""
-    Read the lines as well as the dots. On Watts–Strogatz and Forest Fire, which are rich in triangles,
-    C-GIN has lifts of {lift.loc["ws", "C-GIN"]:.3f} and {lift.loc["forest-fire", "C-GIN"]:.3f}: it
-    has learnt something about where the missing nodes belong. On Barabási–Albert it scores
-    {score.loc["ba", "C-GIN"]:.3f}, but its lift is {lift.loc["ba", "C-GIN"]:.3f}, and Random-De's
-    noise scores {score.loc["ba", "Random-De"]:.3f}. It finds no local pattern there.
+    Read the lines as well as the dots. Watts–Strogatz and Forest Fire networks are rich in triangles. With
+    the authors' training, C-GIN has lifts of {lift.loc["ws", THEIRS]:.3f} and
+    {lift.loc["forest-fire", THEIRS]:.3f} on them, so it has learnt something about where the missing nodes
+    belong. With ours the lifts are {lift.loc["ws", OURS]:.3f} and {lift.loc["forest-fire", OURS]:.3f}.
+
+    Barabási–Albert networks have hubs, but hardly any local pattern. C-GIN scores
+    {score.loc["ba", THEIRS]:.3f} on them with the authors' training, but its lift is only
+    {lift.loc["ba", THEIRS]:z.3f}. Random-De's noise scores {score.loc["ba", "Random-De"]:.3f}.
 """)
 
 with folded("Table 1 in figures"):
-    cells, best = score_table(entries, index="entry", columns="network")
+    cells, best = score_table(shown, index="entry", columns="network")
     table(
         cells.rename_axis("method"),
-        caption=f"AUC as mean ± SD (control). {stored('synthetic_networks')}",
+        caption=f"AUC as mean ± SD (control). {provenance}",
         bold=highest(score).T,
     )
 
@@ -148,26 +159,25 @@ readings = {
     "G-GCN's means": View(g_gcn_decode="mean"),
     "By lift": View(score="lift"),
 }
-by_reading = {
-    name: view.table("synthetic_networks", "method").groupby("network").mean()
-    for name, view in readings.items()
-}
-from_means, by_lift = by_reading["G-GCN's means"], by_reading["By lift"].idxmax(axis=1).unique()
+winners = {}
+for name, view in readings.items():
+    for training, words in TRAININGS.items():
+        with suppress(NotRunError):
+            means = view.under(training).table("synthetic_networks").groupby("network").mean()
+            winners[name, words] = means.idxmax(axis=1).map(theme.label)
+winners = pd.DataFrame(winners).T.rename_axis(["reading", "training"])[list(grids.SYNTHETIC)]
 say(f"""
-    The miss on Forest Fire hangs on a detail. Our G-GCN predicts from one draw of its embeddings. From
-    their means it scores {from_means.loc["forest-fire", "g-gcn"]:.3f} to C-GIN's
-    {from_means.loc["forest-fire", "cgin"]:.3f}, which is the paper's order. The wins hang on something
-    too: the use of raw AUC. By lift, the winner is always {" or ".join(map(theme.label, by_lift))}.
-    But lift also rewards [a knowledge of degrees](what_the_score_measures#what-is-left-beyond-degree),
-    which is all that PA has.
+    Who wins depends on details of the scoring, as the next table shows. Left unmatched, as in the paper,
+    KronEM is at a disadvantage. G-GCN can predict from the means of its embeddings instead of from one
+    random draw; we tried that only with our training. And by lift, the winners are
+    {listed(np.unique(winners.loc["By lift"]))}. But lift also rewards
+    [a knowledge of degrees](what_the_score_measures#what-is-left-beyond-degree), which is all that PA has.
 """)
-with folded("The winner under each reading"):
-    winners = pd.DataFrame({name: found.idxmax(axis=1) for name, found in by_reading.items()})
-    table(
-        winners.map(theme.label).reindex(grids.SYNTHETIC),
-        caption=f"""The method with the highest mean, however slim its lead.
-        {stored("synthetic_networks", "g_gcn_decoding")}""",
-    )
+table(
+    winners,
+    caption=f"""The method with the highest mean, however slim its lead.
+    {stored("released_tables", "synthetic_networks", "g_gcn_decoding")}""",
+)
 
 # %% [markdown]
 # ## Why PA fails on its own networks
@@ -192,10 +202,13 @@ show(
     alt="The AUC of PA and Random-De with random nodes hidden, and with the latest nodes hidden.",
 )
 show_claim(2)
+assert score.drop(columns=UNMATCHED).loc["ba"].idxmin() == "PA"
+assert means.value["pa", "latest"] > means.value["pa", "uniform"] + 0.03
+assert abs(means.lift["random-de"]).max() < 0.02
 say(f"""
     So the authors' explanation passes the test. It is not the whole reason that PA trails, though. Matching
     cannot help PA, and raises the others a long way. By lift, PA has {lift.loc["ba", "PA"]:.3f} on
-    Barabási–Albert, and C-GIN {lift.loc["ba", "C-GIN"]:.3f}.
+    Barabási–Albert, and C-GIN with the authors' training {lift.loc["ba", THEIRS]:z.3f}.
 """)
 
 # %% [markdown]
@@ -204,28 +217,33 @@ say(f"""
 # %% tags=["hide-input"]
 beside = paper.join(ours, on=["network", "entry"]).assign(method=paper.entry)
 beside = beside.set_index(["method", "network"]).sort_index()
-beside = beside.rename(columns={"auc": "published", "value": "ours"})
-beside["difference"] = beside.ours - beside.published
+beside = beside.rename(columns={"auc": "published", "value": "rerun"})
+beside["difference"] = beside.rerun - beside.published
 far = beside.difference.abs() > 0.05
 table(
-    beside[["published", "ours", "control", "difference"]],
+    beside[["published", "rerun", "control", "difference"]],
     caption=f"""Every AUC in Table 1 of the paper's first version. {far.sum()} of the {len(far)} differ
-    from ours by more than 0.05 (bold). {stored("synthetic_networks")}""",
+    from our rerun by more than 0.05 (bold). {provenance}""",
     digits={"difference": "+z.3f"},
     bold=far.to_frame(),
 )
 
 fire_edges = load_results("network_table").query("network == 'forest-fire'").edges
 pa_on_fire = select(scores, OU).query("method == 'pa' and network == 'forest-fire'").value.mean()
+gap = beside.difference[THEIRS]
+assert gap.abs().max() < 0.03
+assert (
+    beside.difference["PA", "forest-fire"] < -0.05 and abs(score.loc["ws", UNMATCHED] - 0.5) < 0.05
+)
 say(f"""
+    **C-GIN**, with the authors' training, comes within {gap.abs().max():.3f} of the paper on all four
+    networks, though ours are new draws from the paper's rules and not the authors' own files. That is good
+    evidence that we have rebuilt both their training and their scoring.
+
     **PA** scores below the paper on Forest Fire. It gives 0 to every pair of missing nodes, which is
     our choice, and without those pairs it scores {pa_on_fire:.3f}. We cannot explain the rest. The
     network may be the cause, since this rule is erratic: ours have from {fire_edges.min():,} to
     {fire_edges.max():,} edges, and the one in the authors' repository has 3,693.
-
-    **C-GIN** scores above the paper on Forest Fire. Besides the network, our training differs from
-    the authors', and [it can raise the score](real_networks#does-our-training-matter).
-    We have not separated the two causes.
 
     **KronEM** is the real puzzle. Unmatched, it cannot tell one missing node from another, and on
     Watts–Strogatz it scores {score.loc["ws", UNMATCHED]:.3f}, like a coin. The paper has
@@ -267,6 +285,7 @@ versions = pd.DataFrame(
     }
 ).loc[list(leaky)]
 worst = versions.sub(versions.published, axis=0).abs().max()
+assert worst["with the leak"] < min(worst["unmatched"], worst["matched"]) / 2
 table(
     versions.rename_axis("network"),
     caption=f"""KronEM's AUC. The leaky model, computed just now on the same splits, is within
@@ -282,10 +301,9 @@ table(
 #
 # ## Summary
 #
-# - With our training, C-GIN has the highest AUC on Watts–Strogatz and Barabási–Albert, as the paper
-#   says. On the first it has a real lift; on the second its score is the matching's work.
-# - On Forest Fire, C-GIN or G-GCN wins, depending on how G-GCN predicts.
-# - KronEM wins on Kronecker networks, provided that it is matched like the rest.
+# - C-GIN has a real lift on the networks that are rich in triangles. On Barabási–Albert networks its
+#   score is the matching's work.
+# - Which method has the highest AUC depends on the training, and on details of the scoring.
 # - PA suffers when hubs are hidden, as the authors say. It also gets no help from matching.
 # - KronEM's published scores are close to those of a model that is told the node order.
 #
@@ -297,11 +315,11 @@ table(
 # over observed nodes, between observed degree and number of hidden neighbours. Predict it first.
 
 # %% tags=["answer"]
-correlation = math.nan
+correlation = None
 
 # %% [markdown] tags=["solution"]
 # Every node has four neighbours, so each one that is hidden is one fewer observed, and the correlation
-# is exactly −1. PA bets on the nodes with the most observed edges, which are those that lost the fewest.
+# is exactly **−1**. PA bets on the nodes with the most observed edges, which are those that lost the fewest.
 
 # %% tags=["solution"]
 ring = cgin.hide_nodes(cgin.load_network("ws", p=0), fraction=0.25, seed=seed)
@@ -309,5 +327,8 @@ seen = [ring.observed.degree(node) for node in ring.observed]
 lost = [len(set(ring.graph[node]) & set(ring.hidden)) for node in ring.observed]
 correlation = np.corrcoef(seen, lost)[0, 1]
 
+
 # %% tags=["check"]
-assert math.isclose(correlation, -1), "What do a node's observed and hidden neighbours add up to?"
+def verify(answer, solution):
+    hint = "What do a node's observed and hidden neighbours add up to?"
+    assert close(answer.correlation, solution.correlation, 0.001), hint

@@ -1,10 +1,15 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
-from cgin.experiments import EXPERIMENTS, claims, load_results, load_scores, published
+from cgin.experiments import EXPERIMENTS, Run, claims, load_results, load_scores, published, tasks
+from cgin.experiments.evidence import View, stored_scores
 from cgin.experiments.inference import Interval, Test, slope_interval, t_interval, verdict
+from cgin.experiments.results import tidy_curves
+from cgin.experiments.store import read_rows
 from cgin.locations import results_folder
 
 
@@ -27,7 +32,8 @@ def test_the_rule():
     assert verdict([yes, yes]) == "reproduced"
     assert verdict([yes, unsure]) == verdict([yes, no]) == "partly"
     assert verdict([unsure, no]) == "not reproduced"
-    assert verdict([]) == verdict([Test("", "", t_interval([1]))]) == "cannot be checked"
+    assert verdict([unsure]) == verdict([Test("", "", t_interval([1]), 0)]) == "inconclusive"
+    assert verdict([]) == "not run"
     assert Test("", "", Interval(0, -0.5, 0.1, 5), -0.02, 0.02).outcome == "undecided"
 
 
@@ -37,7 +43,11 @@ def test_a_claim_against_the_csv_read_directly():
     auc = runs.pivot(index="seed", columns="method", values=f"{claims.UU}/one-step/auc/value")
     rival = auc[["g-gcn", "random-de"]].mean().idxmax()
     expected = stats.ttest_rel(auc.cgin, auc[rival]).confidence_interval()
-    row = claims.evidence(3).set_index("statement").loc["C-GIN is best on Cora"]
+    row = (
+        claims.evidence(3, View("ours", paired=False))
+        .set_index("statement")
+        .loc["C-GIN is best on Cora"]
+    )
     assert (row.low, row.high) == pytest.approx(expected)
 
 
@@ -46,13 +56,36 @@ def test_every_view_rests_on_other_numbers(view):
     def means(view):
         return [test.found.mean for n in (1, 4) for test in claims.tests_of(n, view)]
 
-    found = means(claims.VIEWS[view])
-    assert np.isfinite(found).all() and found != means(None)
+    found = means(claims.VIEWS[view].under("ours"))
+    assert np.isfinite(found).all() and found != means(View("ours"))
+
+
+def test_the_released_training_is_near_the_published_score_on_bio_d():
+    runs = load_results("released_tables").query("network == 'bio-d' and method == 'cgin'")
+    last = runs["all/one-step/auc/value"].mean()
+    assert last == pytest.approx(0.858, abs=0.04)
+    curve = tidy_curves(runs).query("region == 'all'").groupby("epoch").value.mean()
+    assert curve[15_000] == pytest.approx(last)
+    assert curve[1000] == pytest.approx(runs["1000/all/curve_value"].mean())
+
+
+def test_results_of_the_first_release_open_but_its_released_runs_are_not_used(monkeypatch):
+    monkeypatch.setenv("CGIN_RESULTS", str(Path(__file__).with_name("stored")))
+    assert len(load_results("latest_nodes")) == 20 and len(load_results("released_ablations")) == 6
+    assert len(stored_scores("latest_nodes")) == len(load_scores("latest_nodes"))
+    assert stored_scores("released_ablations").empty
+    (old, *_) = load_results("released_ablations").itertuples()
+    same = {"network": old.network, "method": "cgin", "seed": old.seed}
+    run = Run(tasks.score, same | {"settings": {"preset": "released", "gamma": old.gamma}})
+    assert run.key != old.key
+    monkeypatch.delattr("cgin.methods.gin.revision")
+    assert Run(run.task, run.arguments).key == old.key
 
 
 def test_stored_results_are_exactly_the_declared_grids():
     for name, experiment in EXPERIMENTS.items():
-        assert list(load_results(name).key) == [run.key for run in experiment()], name
+        stored = read_rows(results_folder() / f"{name}.csv")
+        assert list(stored) == [run.key for run in experiment()], name
 
 
 def test_every_published_cell_has_ours_and_its_control():

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 import pandas as pd
 
-from cgin.experiments.evidence import View, lead
+from cgin.experiments.evidence import ABLATED, RELEASED, NotRunError, View, lead
 from cgin.experiments.inference import Test, slope_interval, t_interval, verdict
 from cgin.experiments.results import load_results
 from cgin.labels import label
@@ -18,13 +18,16 @@ OU, UU = "observed-unobserved", "unobserved-unobserved"
 
 def synthetic_winners(view: View) -> Iterator[Test]:
     winners = {"ba": "cgin", "ws": "cgin", "kronecker": "kronem", "forest-fire": "g-gcn"}
-    yield from _winners(view.table("synthetic_networks", "method"), winners)
+    yield from _winners(view.table("synthetic_networks"), winners)
 
 
 def pa_on_ba(view: View) -> Iterator[Test]:
-    gap, _ = lead(view.table("synthetic_networks", "method").loc[["ba"]], "cgin", ["pa"])
+    gap, _ = lead(view.table("synthetic_networks").loc[["ba"]], "cgin", ["pa"])
     yield Test("PA trails C-GIN on Barabási–Albert", "C-GIN − PA", t_interval(gap), above=0)
-    latest = view.table("latest_nodes", ["method", "mechanism"])["pa"]
+    runs = view.runs("latest_nodes").query(
+        "method == 'pa' and region == 'all' and metric == 'auc' and matching == @view.matching"
+    )
+    latest = runs.pivot(index="seed", columns="mechanism", values=view.score)
     yield Test(
         "PA does better when only the latest nodes are hidden",
         "latest − random",
@@ -46,15 +49,14 @@ def to_observed_nodes(view: View) -> Iterator[Test]:
 
 def rewiring(view: View) -> Iterator[Test]:
     for region in (OU, UU):
-        gain = _gain(view, "clustering", region).unstack("seed")
+        by_run, what = _gain(view, "clustering", region)
+        gain = by_run.unstack("seed")
         slopes = np.polyfit(gain.index, gain, 1)[0]
         name = label(region).lower()
-        yield Test(
-            f"The {name} gain falls with p", "slope of the gain", t_interval(slopes), below=0
-        )
+        yield Test(f"The {name} gain falls with p", f"slope of {what}", t_interval(slopes), below=0)
         yield Test(
             f"The {name} gain is about zero at p = 1",
-            "C-GIN − Random-De",
+            what,
             t_interval(gain.loc[1.0]),
             -ABOUT_ZERO,
             ABOUT_ZERO,
@@ -65,9 +67,10 @@ def reachable_cc(view: View) -> Iterator[Test]:
     reach = load_results("network_table").groupby("network").reachable_cc.mean()
     for region, verb, bound in [(OU, "rises", {"above": 0}), (UU, "falls", {"below": 0})]:
         # The claim is about networks, so each network is one point, however many runs it has.
-        gain = _gain(view, "reachable_cc", region).groupby("network").mean()
+        by_run, what = _gain(view, "reachable_cc", region)
+        gain = by_run.groupby("network").mean()
         statement = f"The {label(region).lower()} gain {verb} with Reachable CC"
-        yield Test(statement, "slope of the gain", slope_interval(reach[gain.index], gain), **bound)
+        yield Test(statement, f"slope of {what}", slope_interval(reach[gain.index], gain), **bound)
 
 
 def gamma(view: View) -> Iterator[Test]:
@@ -85,12 +88,12 @@ def encoders(view: View) -> Iterator[Test]:
     auc = view.table("encoder_ablation", "encoder")
     real = auc.drop("ws", errors="ignore").groupby("seed").mean()
     gap = real.gin - real.drop(columns="gin").mean(axis=1)
-    statement = "On real networks, the others match GIN's AUC"
+    statement = "Averaged over real networks, the others match GIN's AUC"
     yield Test(statement, "GIN − mean of the others", t_interval(gap), -ALIKE, ALIKE)
     for metric, name in [("ap", "AP"), ("ap_all_pairs", "all-pairs AP")]:
         ap = view.table("encoder_ablation", "encoder", metric=metric).drop("ws", errors="ignore")
         gap, best = lead(ap, "gin")
-        statement = f"On real networks, GIN has the best {name}"
+        statement = f"Averaged over real networks, GIN has the best {name}"
         yield Test(statement, f"GIN − {label(best)}", t_interval(gap), above=0)
     if "ws" in auc.index:
         gap, best = lead(auc.loc[["ws"]], "gin", ["gcn", "gat", "sgc"])
@@ -102,7 +105,7 @@ def encoders(view: View) -> Iterator[Test]:
 
 def interval(view: View) -> Iterator[Test]:
     auc = view.table("interval_ablation", "interval").groupby("seed").mean()
-    for epochs in (1, 5, 50, 100):
+    for epochs in auc.columns.intersection([1, 5, 50, 100]).astype(int):
         statement = f"An interval of {epochs} scores like one of 20"
         yield Test(
             statement,
@@ -122,12 +125,11 @@ def matching(view: View) -> Iterator[Test]:
 
 @dataclass(frozen=True)
 class Claim:
-    """A claim in our words, the chapter with its evidence, and its tests."""
+    """A claim in our words, the chapter with its evidence (and its experiment), and its tests."""
 
     text: str
     chapter: str
     tests: Callable[[View], Iterator[Test]]
-    run_as_released: bool = False
 
 
 CLAIMS = {
@@ -144,13 +146,11 @@ CLAIMS = {
         "Between missing nodes, C-GIN is best on every real network",
         "real_networks",
         among_missing_nodes,
-        run_as_released=True,
     ),
     4: Claim(
         "From missing to observed nodes, C-GIN is best on three real networks and G-GCN on two",
         "real_networks",
         to_observed_nodes,
-        run_as_released=True,
     ),
     5: Claim("C-GIN's gain fades as rewiring destroys clustering", "clustering", rewiring),
     6: Claim(
@@ -162,9 +162,8 @@ CLAIMS = {
         "Rescaling by γ is needed, and a static γ is worse",
         "gamma_ablation",
         gamma,
-        run_as_released=True,
     ),
-    8: Claim("GIN is the best encoder", "encoder_ablation", encoders, run_as_released=True),
+    8: Claim("GIN is the best encoder", "encoder_ablation", encoders),
     9: Claim("The sampling interval matters little", "interval_ablation", interval),
     10: Claim("Seeded matching gets over 90% right on similar graphs", "sgm_evaluation", matching),
 }
@@ -173,14 +172,36 @@ VIEWS = {
     "Lift, not score": View(score="lift"),
     "KronEM unmatched": View(kronem_matched=False),
     "G-GCN's means": View(g_gcn_decode="mean"),
-    "Released settings": View(preset="released"),
 }
 
 
 def tests_of(claim: int, view: View | None = None) -> list[Test]:
     """Return a claim's tests on the stored results: none, if the view has no runs for it."""
-    view, chosen = view or View(), CLAIMS[claim]
-    return list(chosen.tests(view)) if view.preset == "tuned" or chosen.run_as_released else []
+    try:
+        return list(CLAIMS[claim].tests(view or View()))
+    except NotRunError:
+        return []
+
+
+def left_out(claim: int) -> list[str]:
+    """Name the networks, rewirings and variants that a claim has only under our training."""
+    experiment = CLAIMS[claim].chapter
+    if experiment not in RELEASED:
+        return []
+    whole, paired = (View("ours", paired).runs(experiment) for paired in (False, True))
+
+    def lacking(column: str) -> list:
+        return whole[column][~whole[column].isin(paired[column])].unique().tolist()
+
+    if experiment == "clustering":
+        return [f"p = {p:g}" for p in lacking("p")]
+    names = [label(network) for network in lacking("network")]
+    for value in lacking(ABLATED[experiment]) if experiment in ABLATED else []:
+        if isinstance(value, str):
+            names.append(label(value))
+        elif np.isfinite(value):  # no claim is about never sampling
+            names.append(f"the interval {value:g}")
+    return names
 
 
 def evidence(claim: int, view: View | None = None) -> pd.DataFrame:
@@ -215,6 +236,9 @@ def _winners(wide: pd.DataFrame, winners: dict[str, str]) -> Iterator[Test]:
             yield Test(statement, f"{label(method)} − {label(rival)}", t_interval(gap), above=0)
 
 
-def _gain(view: View, experiment: str, region: str) -> pd.Series:
+def _gain(view: View, experiment: str, region: str) -> tuple[pd.Series, str]:
+    """Return C-GIN's advantage in each run, and its name. A lift has its own floor taken off."""
     wide = view.table(experiment, "method", region)
-    return wide["cgin"] - wide["random-de"]
+    if view.score == "lift":
+        return wide["cgin"], "C-GIN's lift"
+    return wide["cgin"] - wide["random-de"], "C-GIN − Random-De"

@@ -13,6 +13,7 @@ Seeds = Sequence[int]
 
 FIVE = range(5)
 SYNTHETIC = ("ba", "ws", "forest-fire", "kronecker")
+HIDDEN = dict.fromkeys(REAL, 0.2) | dict.fromkeys(SYNTHETIC, 0.25)  # in Tables 3 and 1
 LATTICES = ("grid", "circulant")
 TABLE_1_METHODS = ("pa", "random-de", "g-gcn", "kronem", "cgin")
 TABLE_3_METHODS = ("pa", "random-de", "g-gcn", "cgin")
@@ -96,17 +97,49 @@ def interval_ablation(
 
 
 def presets(seeds: Seeds = range(3)) -> list[Run]:
-    """Table 3 under the authors' settings, beside ours. Bio_S is there to compare speed."""
-    return _vary("preset", ["tuned", "released"], ["co-author", "bio-d", "bio-s"], seeds) + _vary(
-        "preset", ["paper"], ["co-author"], seeds
-    )
+    """Co-Author under each preset."""
+    settings = [{"preset": "tuned"}, _as_released()]
+    return grid(score, network=["co-author"], method=["cgin"], settings=settings, seed=seeds)
 
 
-def released_ablations(seeds: Seeds = range(3)) -> list[Run]:
-    """Figures 5 and 6 on Co-Author, under the authors' settings."""
-    return gamma_ablation(["co-author"], seeds, "released") + _vary(
-        "encoder", ENCODERS[1:], ["co-author"], seeds, "released"
-    )
+def released_tables(
+    networks: Names = (*REAL[:4], *SYNTHETIC), with_g_gcn: Names = (), seeds: Seeds = FIVE
+) -> list[Run]:
+    """Tables 1 and 3, with C-GIN, and on some networks G-GCN, trained as its authors train it."""
+    cells = [(name, "cgin", _as_released()) for name in networks]
+    cells += [(name, "g-gcn", {"preset": "released"}) for name in with_g_gcn]
+    return [
+        run
+        for name, method, settings in cells
+        for run in grid(
+            score,
+            network=[name],
+            method=[method],
+            settings=[settings],
+            fraction=[HIDDEN[name]],
+            seed=seeds,
+        )
+    ]
+
+
+def released_clustering(rewirings: Sequence[float] = (), seeds: Seeds = FIVE) -> list[Run]:
+    """Figure 3 under the authors' training."""
+    rings = [{"k": 6, "p": float(p)} for p in rewirings]
+    axes: dict[str, Any] = {"method": ["cgin"], "settings": [_as_released()], "seed": seeds}
+    return grid(score, network=["ws"], parameters=rings, **axes)
+
+
+def released_lattices(networks: Names = (), seeds: Seeds = FIVE) -> list[Run]:
+    """Figure 4's lattices under the authors' training. Its other networks are in Table 3."""
+    return grid(score, network=networks, method=["cgin"], settings=[_as_released()], seed=seeds)
+
+
+def released_ablations(networks: Names = ("co-author",), seeds: Seeds = FIVE) -> list[Run]:
+    """Figures 5 and 6, and claim 9, under the authors' training."""
+    changes: dict[str, Sequence[Any]] = {}
+    settings = [_as_released(**{name: x}) for name, values in changes.items() for x in values]
+    axes: dict[str, Any] = {"network": networks, "method": ["cgin"], "seed": seeds}
+    return grid(score, settings=[_as_released(), *settings], **axes)
 
 
 def matching(
@@ -124,6 +157,11 @@ def what_the_score_measures(seeds: Seeds = FIVE) -> list[Run]:
     return grid(score, network=[*REAL, "erdos-renyi"], **axes) + grid(
         score, network=SYNTHETIC, fraction=[0.25], **axes
     )
+
+
+def _as_released(**changes: Any) -> dict[str, Any]:
+    """Return the authors' training of C-GIN. Unless it is changed, its course is scored too."""
+    return {"preset": "released"} | (changes or {"record": True})
 
 
 def _vary(
@@ -147,6 +185,9 @@ EXPERIMENTS: dict[str, Callable[[], list[Run]]] = {
         encoder_ablation,
         interval_ablation,
         presets,
+        released_tables,
+        released_clustering,
+        released_lattices,
         released_ablations,
         matching,
         what_the_score_measures,

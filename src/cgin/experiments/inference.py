@@ -67,10 +67,10 @@ class Test:
 
 
 def verdict(tests: Sequence[Test]) -> str:
-    """A claim is reproduced if all its tests are supported, and partly if some are."""
-    supported = [test.outcome == "supported" for test in tests if test.found.n > 1]
-    if not supported:
-        return "cannot be checked"
-    if all(supported):
-        return "reproduced"
-    return "partly" if any(supported) else "not reproduced"
+    """Return the verdict on a claim, from the outcomes of its tests."""
+    outcomes = {test.outcome for test in tests}
+    if not outcomes:
+        return "not run"
+    if "supported" in outcomes:
+        return "reproduced" if outcomes == {"supported"} else "partly"
+    return "not reproduced" if "contradicted" in outcomes else "inconclusive"

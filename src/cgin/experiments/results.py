@@ -47,6 +47,16 @@ def tidy_scores(results: pd.DataFrame) -> pd.DataFrame:
     return scores.assign(lift=scores.value - scores.control)
 
 
+def tidy_curves(results: pd.DataFrame) -> pd.DataFrame:
+    """Return the one-step AUC along training: a row for each recorded run, `epoch` and `region`."""
+    recorded = results[results.record.eq(True)]
+    along = unfold(recorded, ["epoch", "region"], ["curve_value", "curve_control"])
+    along = along.rename(columns=lambda name: name.removeprefix("curve_"))
+    last = tidy_scores(recorded).query("matching == 'one-step' and metric == 'auc'")
+    curves = pd.concat([along, last.assign(epoch=last.epochs)[along.columns]], ignore_index=True)
+    return curves.astype({"epoch": int}).assign(lift=curves.value - curves.control)
+
+
 def tidy_statistics(results: pd.DataFrame) -> pd.DataFrame:
     """Return a row for each run and `statistic`, with its `truth` and what the run made of it."""
     return unfold(
@@ -67,7 +77,8 @@ def unfold(results: pd.DataFrame, levels: list[str], values: list[str]) -> pd.Da
         [tuple(name.split("/")) for name in cells], names=[*levels, None]
     )
     described = results[[name for name in results if "/" not in name and name not in PROVENANCE]]
-    return described.join(cells.stack(levels).reset_index(levels)).reset_index(drop=True)
+    stacked = cells.stack(levels, future_stack=True).reset_index(levels)
+    return described.join(stacked).reset_index(drop=True)
 
 
 def published() -> pd.DataFrame:

@@ -73,7 +73,9 @@ def reproduce(
     )
     failures = []
     outcomes = execute(pending, jobs, scheduler)
-    for outcome in tqdm(outcomes, total=len(pending), unit="run", delay=1, smoothing=0.02):
+    for outcome in tqdm(
+        outcomes, total=len(pending), unit="run", delay=1, smoothing=0.02, disable=None
+    ):
         if outcome.error:
             failures.append(f"{outcome.run}: {outcome.error}")
             continue

@@ -1,0 +1,246 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Benchmark your own method
+#
+# You have an idea for completing networks. Is it better than what exists? This page scores one
+# function on the very splits that the book's stored results use, so no rival has to be run again.
+#
+# ```sh
+# cgin run benchmark -p method mine.py:fit -o out.html
+# ```
+#
+# **You will learn** what such a function must do, how the book's methods stand, and how to tell a
+# real lead from the luck of five splits.
+
+# %% tags=["parameters"]
+seed = 0  # for the exercise; the benchmark's splits are always those of seeds 0 to 4
+method = None  # your function, as "mine.py:fit"; None scores the example below
+networks = [
+    "all"
+]  # or some of co-author, bio-s, bio-d, power, cora, ba, ws, forest-fire, kronecker
+metric = "auc"  # or "ap", or "ap_all_pairs"
+
+# %% tags=["hide-input"]
+import base64
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+import cgin
+from cgin.checks import one_of
+from cgin.experiments.grids import HIDDEN
+from cgin.experiments.inference import Interval, t_interval
+from cgin.experiments.standing import beside_stored, standing
+from cgin.methods.registry import find_method
+from cgin.networks.downloads import is_available
+from cgin.plots import theme
+from cgin.plots.evidence import interval_text, listed, stored
+from cgin.plots.page import folded, say, show, table, text
+from cgin.plots.scores import score_panels
+from cgin.publishing.exercises import close
+
+theme.use()
+one_of("metric", metric, ["auc", "ap", "ap_all_pairs"])
+
+# %% [markdown]
+# ## A method in ten lines
+#
+# A method is a function of two arguments: what was observed, and a NumPy random generator. It returns
+# an array of probabilities with a column for each missing node. Its rows are the observed nodes, and
+# then the missing ones.
+#
+# Our example starts a short random walk for each missing node, at an observed node picked by chance.
+# The missing node is joined to each place with the probability that the walk ends there. Two missing
+# nodes are likely to be joined if their walks tend to end in the same places.
+
+
+# %%
+def fit(seen, rng):
+    A = seen.adjacency.toarray() + np.eye(seen.n_observed)
+    step = A / A.sum(axis=0)  # column v: where one step from v leads
+    starts = rng.integers(seen.n_observed, size=seen.n_missing)
+    to_observed = step @ step[:, starts]
+    to_missing = to_observed.T @ to_observed
+    np.fill_diagonal(to_missing, 0)
+    return np.vstack([to_observed, to_missing])
+
+
+# %% [markdown]
+# Save it as `mine.py`, under the line `import numpy as np`, and the command above will score it. In
+# Python, a function works wherever a method's name does, as in `cgin.complete(graph, 15, fit)`. Call
+# `cgin.check_method(fit)` to hold it to [the contract](contributing) that our own methods pass.
+#
+# ## The standings
+
+
+# %% tags=["hide-input"]
+def can_load(name):
+    """Download a real network only for a reader's own method, and do without it if that fails."""
+    if method and name in HIDDEN and not is_available(name):
+        with suppress(ValueError):
+            cgin.load_network(name)
+    return is_available(name)
+
+
+asked = list(HIDDEN) if networks == ["all"] else list(dict.fromkeys(networks))
+used = [name for name in asked if can_load(name)]
+if not used:
+    raise ValueError(f"None of {listed(asked)} is on this machine. Set CGIN_DATA, or add ws.")
+yours = "Your method" if method else "The example"
+theme.PALETTE[yours] = theme.MISSING
+every_metric = beside_stored(method or fit, used, yours)
+scores = every_metric[every_metric.metric == metric]
+overall = standing(scores, yours)
+by_network = pd.concat({name: standing(scores[scores.network == name], yours) for name in used})
+name = theme.label(metric)
+
+
+def leads(rows, column):
+    """Put a column's paired leads and their intervals into words."""
+    ends = rows[[f"{column}_lead", f"{column}_low", f"{column}_high"]].dropna()
+    return ends.apply(lambda row: interval_text(Interval(*row, n=5)), axis=1)
+
+
+skipped = [name for name in asked if name not in used]
+say(f"""
+    {yours}, {text(find_method(method or fit).name)}, was scored just now on five splits of
+    {listed(used)}. As in the paper, a fifth of a real network is hidden and a quarter of a synthetic one.
+    {f"We skipped {listed(skipped)}, as the files are not on this machine." if skipped else ""}
+
+    The score is {name} over all unknown pairs, after [matching](sgm_evaluation). Matching raises even a
+    blind guess, so each score has a **control**: the score of the same prediction with its observed
+    rows shuffled. The **lift** is the score less its control, and we rank by that. The
+    **degree-matched control** shuffles only among nodes of like degree.
+    [What the score measures](what_the_score_measures) explains both.
+""")
+table(
+    overall[["value", "control", "degree_control", "lift"]]
+    .rename(columns={"value": metric})
+    .rename_axis("method"),
+    caption=f"""{overall.lift.idxmax()} has the most lift, and {overall.value.idxmax()} the highest
+    {name}. {yours} comes {overall.index.get_loc(yours) + 1} of {len(overall)} by lift. These are means
+    over the networks. G-GCN has our training, and so has C-GIN unless it is marked "authors'". For the rivals:
+    {stored("what_the_score_measures", "released_tables")}""",
+    digits={"lift": "+z.3f"},
+)
+
+# %% [markdown]
+# ## Is a lead real?
+#
+# Some splits are easy for everyone. So we subtract two methods' scores split by split, and put a 95%
+# confidence interval around the mean difference. A lead is sure only if its interval excludes zero.
+
+# %% tags=["hide-input"]
+ahead, behind = overall.index[overall.lift_low > 0], overall.index[overall.lift_high < 0]
+table(
+    pd.DataFrame(
+        {f"Lead in {name}": leads(overall, "value"), "Lead in lift": leads(overall, "lift")}
+    ).rename_axis("rival"),
+    caption=f"""{yours} less each rival, averaged over the networks. By lift it is surely ahead of
+    {listed(ahead)}, and surely behind {listed(behind)}.""",
+)
+
+# %% [markdown]
+# ## Network by network
+
+# %% tags=["hide-input"]
+order = {
+    entry: place
+    for place, entry in enumerate(
+        by_network.groupby("entry").lift.mean().sort_values(ascending=False).index
+    )
+}
+drawn = scores.sort_values("entry", key=lambda entries: entries.map(order), kind="stable")
+drawn = drawn.assign(method=drawn.method.mask(drawn.entry == yours, yours))
+lift = by_network.lift.xs(yours, level="entry")
+show(
+    score_panels(drawn, by="entry", share_x=metric == "auc"),
+    caption=f"""Each grey line runs from a control to its score, so its length is the lift. {yours} has
+    its largest lift on {theme.label(lift.idxmax())}, at {lift.max():z.3f}.""",
+    alt="A panel for each network, with every method's score joined by a line to its control.",
+)
+rivals = by_network.drop(yours, level="entry").rename_axis(["network", "best_rival"])
+best = rivals.loc[rivals.lift.groupby("network", sort=False).idxmax()]
+table(
+    leads(best, "lift").to_frame("Lead in lift"),
+    caption=f"{yours} less the rival that has the most lift on each network.",
+)
+
+# %% [markdown]
+# ## The table, to take away
+#
+# The CSV file has a row for each network and method. Its `lead` columns are the new method's score less
+# that row's, and `low` and `high` are the ends of the 95% interval. The LaTeX table, which needs the
+# `booktabs` package, gives each score with its control in brackets.
+
+# %% tags=["hide-input"]
+rows = by_network.rename_axis(["network", "method"]).rename(index=theme.label, level="network")
+cells = rows.value.map("{:.3f}".format) + rows.control.map(" ({:.3f})".format)
+grid = cells.unstack("network", sort=False).rename_axis(index=None, columns=None)
+exports = {
+    "csv": rows.rename(columns=lambda c: c.replace("value", metric)).to_csv(float_format="%.4f"),
+    "tex": grid.to_latex(escape=True, na_rep="--"),
+}
+for ending, kind in [("csv", "CSV"), ("tex", "LaTeX")]:
+    data = base64.b64encode(exports[ending].encode()).decode()
+    link = f'href="data:text/plain;charset=utf-8;base64,{data}" download="benchmark.{ending}"'
+    say(f"<a {link}>Save the table as {kind}</a>")
+    with folded(f"The table as {kind}"):
+        say(f"```text\n{exports[ending]}```")
+
+# %% [markdown]
+# ## Summary
+#
+# - A method is one function, from an observation and a random generator to an array of probabilities.
+# - Compare methods on the same splits, by lift as well as by score, and with paired intervals.
+# - Tune on seeds from 100 up, and run this page when you have finished. Tuning on its five splits would
+#   flatter your method, since the rivals were not tuned on them.
+#
+# ## Exercises
+
+# %% [markdown] tags=["exercise"]
+# Is the walk's second step worth taking? Write `one_step`, which is `fit` with a walk of a single
+# step. Then score both on Les Misérables with `cgin.hide_nodes`, `cgin.complete` and `cgin.evaluate`.
+# Give all three the seeds `range(100 + seed, 110 + seed)` in turn, and hide a fifth of the nodes. Find
+# the mean of `fit`'s lift less `one_step`'s, in the first row of the table that `evaluate` returns.
+
+# %% tags=["answer"]
+mean_lead = None
+
+
+# %% tags=["solution"]
+def one_step(seen, rng):
+    A = seen.adjacency.toarray() + np.eye(seen.n_observed)
+    starts = rng.integers(seen.n_observed, size=seen.n_missing)
+    to_observed = (A / A.sum(axis=0))[:, starts]
+    return np.vstack([to_observed, to_observed.T @ to_observed])
+
+
+def lift_of(function, s):
+    split = cgin.hide_nodes(cgin.load_network("les-miserables"), 0.2, s)
+    result = cgin.complete(split.observed, split.n_missing, function, s)
+    return cgin.evaluate(result, split, s).lift.iloc[0]
+
+
+gaps = [lift_of(fit, s) - lift_of(one_step, s) for s in range(100 + seed, 110 + seed)]
+mean_lead = np.mean(gaps)
+
+# %% tags=["solution"]
+say(f"""
+    The second step's lead in lift, with its 95% interval, is **{interval_text(t_interval(gaps))}**.
+    Trust the sign only if the interval excludes zero.
+""")
+
+
+# %% tags=["check"]
+def verify(answer, solution):
+    hint = "Use one seed for the split, the method and the scoring, and subtract split by split."
+    assert close(answer.mean_lead, solution.mean_lead, 0.003), hint

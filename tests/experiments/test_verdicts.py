@@ -1,0 +1,171 @@
+"""The claims, judged on made-up results whose verdicts are known."""
+
+from dataclasses import asdict
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from cgin.experiments import EXPERIMENTS, claims, grids
+from cgin.experiments.claims import OU, UU
+from cgin.experiments.evidence import ABLATED, RELEASED, View
+from cgin.methods import method_settings
+
+NETWORKS = (*grids.REAL, *grids.LATTICES)
+REACH = dict(zip(NETWORKS, np.linspace(0.3, 0.9, len(NETWORKS)), strict=True))
+WINNERS = {"kronecker": "kronem", "forest-fire": "g-gcn", "power": "g-gcn", "cora": "g-gcn"}
+
+
+def effect(experiment, run):
+    """What a run scores above 0.6, in a world where the paper is right about everything."""
+    ours = run["method"] == "cgin"
+    match experiment:
+        case "synthetic_networks" | "real_networks":
+            winner = "cgin" if run["region"] == UU else WINNERS.get(run["network"], "cgin")
+            return 0.2 * (run["method"] == winner) + 0.1 * ours
+        case "latest_nodes":
+            return 0.1 * (run["mechanism"] == "latest")
+        case "clustering":
+            return ours * 0.2 * (1 - run["p"])
+        case "reachable_cc":
+            return ours * 0.2 * REACH[run["network"]] * (1 if run["region"] == OU else -1)
+        case "gamma_ablation":
+            return {"none": -0.2, "static": -0.1, "adaptive": 0}.get(run["gamma"], 0.03)
+        case "encoder_ablation" if run["network"] == "ws":
+            return {"gin": 0.2, "tag": 0.23}.get(run["encoder"], 0)
+        case "encoder_ablation":
+            return 0.1 * (run["encoder"] == "gin" and run["metric"] != "auc")
+    return 0
+
+
+def made_up(experiment, sign=1, noise=0.001):
+    """Scores for the declared runs. As in real ones, all methods share a split's luck."""
+    rows = []
+    for run in EXPERIMENTS[experiment]():
+        flat = run.specification | run.specification["settings"] | run.specification["parameters"]
+        for region, metric in product(["all", OU, UU], ["auc", "ap", "ap_all_pairs"]):
+            row = flat | {"region": region, "metric": metric, "matching": "one-step"}
+            rows.append(row | {"lift": sign * effect(experiment, row)})
+    scores = pd.DataFrame(rows).drop(columns=["settings", "parameters"])
+    scores["lift"] += np.random.default_rng(0).normal(0, noise, len(scores))
+    if "interval" in scores:
+        scores["interval"] = scores.interval.fillna(np.inf)
+    return scores.assign(value=0.6 + 0.03 * scores.seed + scores.lift)
+
+
+def as_released(scores, experiment):
+    """The same C-GIN runs, as if the authors' training had made them."""
+    usual = asdict(method_settings("cgin", preset="released"))
+    usual.pop(ABLATED.get(experiment), None)
+    return scores[scores.method == "cgin"].assign(**usual)
+
+
+@pytest.fixture
+def store(monkeypatch):
+    """Stored results by experiment, to be filled by the test."""
+    scores = {}
+    reach = pd.DataFrame({"network": list(REACH), "reachable_cc": list(REACH.values())})
+    monkeypatch.setattr(
+        "cgin.experiments.evidence.stored_scores", lambda name: scores.get(name, pd.DataFrame())
+    )
+    monkeypatch.setattr(claims, "load_results", lambda name: scores.get(name, reach))
+    return scores
+
+
+def judge(store, number, sign=1, noise=0.001):
+    experiment = claims.CLAIMS[number].chapter
+    ours = store[experiment] = made_up(experiment, sign, noise)
+    store["latest_nodes"] = made_up("latest_nodes", sign, noise)
+    if experiment == "real_networks":
+        ours = ours[ours.fraction == 0.2]
+    store[RELEASED[experiment][0]] = as_released(ours, experiment)
+
+
+def outcomes(number, view=None):
+    return "".join(test.outcome[0] for test in claims.tests_of(number, view))
+
+
+@pytest.mark.parametrize("number", range(1, 10))
+def test_every_claim_is_reproduced_where_the_paper_is_right(store, number):
+    judge(store, number)
+    assert set(outcomes(number)) == set(outcomes(number, View("ours"))) == {"s"}
+
+
+# With every effect reversed, only the statements that two things are alike still hold.
+REVERSED = {1: "cccc", 2: "cc", 3: "ccccc", 4: "ccccc", 5: "cscs", 6: "cc", 7: "cccc", 8: "scccc"}
+
+
+@pytest.mark.parametrize("number", REVERSED)
+def test_every_direction_is_contradicted_where_the_paper_is_backwards(store, number):
+    judge(store, number, sign=-1)
+    assert outcomes(number) == REVERSED[number]
+
+
+def test_the_sizes_found_are_those_put_in(store):
+    for number, sizes in {5: [-0.2, 0, -0.2, 0], 6: [0.2, -0.2], 7: [0.1, 0.1, 0.03, 0.03]}.items():
+        judge(store, number)
+        assert list(claims.evidence(number)["mean"]) == pytest.approx(sizes, abs=0.01)
+
+
+def test_an_interval_that_matters_is_contradicted_in_either_direction(store):
+    judge(store, 9)
+    runs = store["released_ablations"]
+    runs["value"] += runs.interval.map({1: 0.03, 100: -0.03}).fillna(0)
+    assert outcomes(9) == "cssc" and outcomes(9, View("ours")) == "ssss"
+
+
+def test_noise_alone_is_inconclusive(store):
+    judge(store, 9)
+    runs = store["released_ablations"]
+    runs["value"] += (runs.interval == 20) * (runs.seed - 2) * 0.1
+    assert claims.verdict(claims.tests_of(9)) == "inconclusive"
+
+
+@pytest.mark.parametrize(("share", "found"), [(0.95, "reproduced"), (0.85, "not reproduced")])
+def test_matching_is_judged_on_its_hardest_case(store, share, found):
+    runs = pd.DataFrame(run.arguments for run in grids.matching())
+    hardest = (runs.correlation == 0.9) & (runs.n_seeds == 16)
+    store["matching"] = runs.assign(share_right=np.where(hardest, share, 0.9) + runs.seed / 1000)
+    assert claims.verdict(claims.tests_of(10)) == found
+
+
+def test_by_lift_the_gain_is_cgins_own_lift(store):
+    judge(store, 5)
+    store["clustering"].loc[lambda runs: runs.method == "random-de", "lift"] = 0.3
+    assert outcomes(5, View(score="lift")) == "ssss"
+
+
+def test_both_trainings_are_judged_on_the_same_networks_and_splits(store):
+    judge(store, 3)
+    theirs = store["released_tables"].query("network == 'power' and seed < 3")
+    store["released_tables"] = theirs.assign(value=theirs.value - 0.5)
+    assert (outcomes(3), outcomes(3, View("ours"))) == ("c", "s")
+    assert claims.evidence(3, View("ours")).n.tolist() == [3]
+    assert outcomes(3, View("ours", paired=False)) == "sssss"
+    assert claims.left_out(3) == ["Co-Author", "Bio_S", "Bio_D", "Cora"]
+
+
+def test_g_gcn_has_its_authors_training_where_that_was_run(store):
+    judge(store, 3)
+    strong = store["real_networks"].query("method == 'g-gcn' and fraction == 0.2")
+    strong = strong[strong.network == "bio-s"]
+    store["released_tables"] = pd.concat(
+        [store["released_tables"], strong.assign(value=strong.value + 0.5)]
+    )
+    assert sorted(outcomes(3)) == list("cssss") and outcomes(3, View("ours")) == "sssss"
+
+
+def test_a_variant_that_was_not_run_is_left_out_of_both_columns(store):
+    judge(store, 9)
+    store["released_ablations"] = store["released_ablations"].query("interval > 1")
+    assert outcomes(9) == outcomes(9, View("ours")) == "sss"
+    assert claims.left_out(9) == ["the interval 1"]
+
+
+def test_what_was_not_run_says_so(store):
+    judge(store, 3)
+    assert outcomes(3, View(g_gcn_decode="mean")) == ""
+    del store["released_tables"]
+    assert claims.verdict(claims.tests_of(3)) == "not run"
+    assert outcomes(3, View("ours")) == "sssss"
