@@ -13,6 +13,7 @@ import pytest
 import cgin
 from cgin.experiments import Run, tasks
 from cgin.experiments.provenance import hardware, versions
+from cgin.experiments.beyond.masked import count, resemble
 from cgin.experiments.runs import revised
 from cgin.methods import METHODS
 
@@ -46,6 +47,8 @@ CASES = {method: fitted(method) for method in METHODS} | {
     "g-gcn": fitted("g-gcn", iterations=5),
     "g-gcn-released": fitted("g-gcn", preset="released", iterations=5),
     "measure": Run(tasks.measure, {"network": "forest-fire", "parameters": {"n": 50}, "seed": 0}),
+    "resemble": Run(resemble, {"network": "karate", "method": "pa", "seed": 0}),
+    "count": Run(count, {"network": "karate", "seed": 0}),
     "score": Run(tasks.score, {"network": "karate", "method": "random-de", "seed": 0}),
 }
 

@@ -145,7 +145,7 @@ def _with_counts(
     whole = np.round(counts).astype(int)
     seen = seen.with_count(int(whole.sum()))
     if seen.two_mode and seen.sides is not None:
-        absent = np.repeat(np.int8([0, 1]), whole)
+        absent = np.arange(2, dtype=np.int8).repeat(whole)
         seen = replace(seen, sides=np.append(seen.sides[: seen.n_observed], absent))
     return replace(seen, count_range=span, notes=seen.notes + notes)
 

@@ -122,7 +122,7 @@ def lay_out(seen: Observation, sides: np.ndarray, n_edges: int, breadth: int) ->
     ends = np.empty(A.nnz + 4 * (A.nnz + 2 * n_edges + N), np.int32)
     ends[: A.nnz] = A.indices
     return steps.Growth(
-        count=np.array([(N - No, A.nnz, 0, 0)], steps.COUNTS),
+        tally=np.array([(N - No, A.nnz, 0, 0)], steps.TALLY),
         nodes=nodes,
         ends=ends,
         census=census,

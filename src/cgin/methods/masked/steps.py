@@ -52,7 +52,7 @@ NEAR = np.dtype(
     ]
 )
 # The nodes still to add, the places used in `Growth.ends` and `Growth.near`, and the steps taken.
-COUNTS = np.dtype([(name, "i8") for name in ("left", "ends", "near", "steps")])
+TALLY = np.dtype([(name, "i8") for name in ("left", "ends", "near", "steps")])
 
 
 # These allocate nothing, and without reference counts they compile and run much faster.
@@ -62,7 +62,7 @@ inner = register_jitable(_nrt=False, fastmath=True, error_model="numpy")
 class Growth(NamedTuple):
     """A growing graph, and the surroundings of the neighbours that its newest node has chosen."""
 
-    count: np.ndarray  # one row of COUNTS
+    tally: np.ndarray  # one row of TALLY
     nodes: np.ndarray  # of NODE
     ends: np.ndarray  # every node's neighbours
     census: np.ndarray  # for each side, how many nodes have at least each degree
@@ -139,7 +139,7 @@ def replay(
             row += 1
         if node == STOP:
             join(g, new, step)
-            new, step = new + 1, 0
+            new, step = new + 1, np.int64(0)
         else:
             choose(g, new, step, node, i < last)
             step += 1
@@ -211,36 +211,36 @@ def offer(
 
     Nearby nodes are drawn by closeness, and the rest from the urn. `truth` is put first.
     """
-    count, nodes, slot, weight = g.count[0], g.nodes, g.slot, g.weight
-    count.steps += 1
+    tally, nodes, slot, weight = g.tally[0], g.nodes, g.slot, g.weight
+    tally.steps += 1
     offers[0], offers[1], m = truth, STOP, 1
     if truth != STOP:
-        nodes[truth].offered, m = count.steps, 2
-    n_near = min(count.near, MAX_NEAR)
+        nodes[truth].offered, m = tally.steps, 2
+    n_near = min(tally.near, MAX_NEAR)
     total = np.float32(0)
     for s in range(n_near):
         total += weight[s]
-    rate, line = np.float32(0.75 * n_offers / max(total, 1e-30)), rng.random()
+    rate, line = np.float32(0.75 * n_offers / max(float(total), 1e-30)), rng.random()
     for first in range(0, n_near, 32):
         block, mass = weight[first : min(first + 32, n_near)], np.float32(0)
         for s in range(len(block)):
             mass += block[s]
         if line + rate * mass < 1:  # no draw falls in this block
-            line += rate * mass
+            line += float(rate * mass)
             continue
         for s in range(len(block)):
             line += min(rate * block[s], 1)
             if line >= 1:
                 v, line = g.near[first + s].node, line - 1
                 if v != truth:
-                    offers[m], nodes[v].offered, m = v, count.steps, m + 1
+                    offers[m], nodes[v].offered, m = v, tally.steps, m + 1
     side = 1 - nodes[new].side if g.two_mode else 0
     urn, size, tries = g.urn[side], g.urn_size[side], 0
     wanted = min(n_offers, m + n_offers // 2 if n_near else n_offers)
     while m < wanted and tries < min(4 * n_offers, 4 * size):
         v, tries = urn[int(rng.random() * size)], tries + 1
-        if nodes[v].offered != count.steps and allowed(nodes, g.two_mode, new, v):
-            offers[m], nodes[v].offered, m = v, count.steps, m + 1
+        if nodes[v].offered != tally.steps and allowed(nodes, g.two_mode, new, v):
+            offers[m], nodes[v].offered, m = v, tally.steps, m + 1
     for i, v in enumerate(offers[:m]):
         if v == STOP:  # it starts at the odds that the degrees give, against a line of equals
             chances[i] = 1 / (30 * odds_of_stopping(g.census[nodes[new].side], step))
@@ -261,7 +261,7 @@ def describe(g: Growth, new: int, step: int, offers: np.ndarray, X: np.ndarray) 
         inside += g.near[g.slot[u]].ties / max(step - 1, 1) / len(recent)
         alone += one / nodes[root(nodes, u)].size / len(recent)
     log_step, each = np.log(one + np.float32(step)), one / np.float32(max(step, 1))
-    to_come = np.float32(g.count[0].left + (len(nodes) - g.n_observed) / 4)
+    to_come = np.float32(g.tally[0].left + (len(nodes) - g.n_observed) / 4)
     for i, v in enumerate(offers):
         x = X[i]
         x[:] = 0
@@ -310,12 +310,12 @@ def root(nodes: np.ndarray, v: int) -> int:
 @inner
 def choose(g: Growth, new: int, step: int, u: int, search: bool) -> None:
     """Make `u` a neighbour of `new`, and search breadth first from it for the next candidates."""
-    count, nodes, near, slot, queue = g.count[0], g.nodes, g.near, g.slot, g.queue
+    tally, nodes, near, slot, queue = g.tally[0], g.nodes, g.near, g.slot, g.queue
     ends, weight, two_mode = g.ends, g.weight, g.two_mode
     g.chosen[step], nodes[u].taken, nodes[root(nodes, u)].joined = u, new, new
     if not search:
         return
-    n_near = count.near
+    n_near = tally.near
     if slot[u] < 0:
         slot[u], n_near = n_near, n_near + 1
         meet(near[slot[u]], u, 1)
@@ -347,7 +347,7 @@ def choose(g: Growth, new: int, step: int, u: int, search: bool) -> None:
                 there.closeness += flow
     for s in queue[1:tail]:
         weight[s] = near[s].closeness * allowed(nodes, two_mode, new, near[s].node)
-    count.near = n_near
+    tally.near = n_near
 
 
 @inner
@@ -367,9 +367,9 @@ def meet(row: np.record, v: int, distance: int) -> None:
 @inner
 def join(g: Growth, new: int, k: int) -> None:
     """Add `new` with the `k` neighbours that it chose, and bring every node's counts up to date."""
-    count, nodes, ends = g.count[0], g.nodes, g.ends
+    tally, nodes, ends = g.tally[0], g.nodes, g.ends
     forget(g)
-    count.left -= 1
+    tally.left -= 1
     newcomer = nodes[new]
     g.census[newcomer.side, 0] += 1
     for u in g.chosen[:k]:
@@ -400,7 +400,7 @@ def settle(g: Growth, v: int, edges: np.ndarray, rng: np.random.Generator) -> in
     spare, tried = int(rng.random() * n_missing), 0
     while node.stubs > 0 and tried < n_missing and n_edges < len(edges):
         best, most = No + (spare + tried) % n_missing, 0.0
-        for row in g.near[: g.count[0].near]:
+        for row in g.near[: g.tally[0].near]:
             if row.node >= No and row.closeness > most and allowed(nodes, g.two_mode, v, row.node):
                 best, most = row.node, row.closeness
         if allowed(nodes, g.two_mode, v, best):
@@ -415,22 +415,22 @@ def settle(g: Growth, v: int, edges: np.ndarray, rng: np.random.Generator) -> in
 @inner
 def forget(g: Growth) -> None:
     """Empty the table of nearby nodes."""
-    for row in g.near[: g.count[0].near]:
+    for row in g.near[: g.tally[0].near]:
         g.slot[row.node] = -1
-    g.count[0].near = 0
+    g.tally[0].near = 0
 
 
 @inner
 def link(g: Growth, u: int, v: int) -> None:
     """Add an edge, and merge the pieces at its ends."""
-    count, nodes, ends = g.count[0], g.nodes, g.ends
+    tally, nodes, ends = g.tally[0], g.nodes, g.ends
     for a, b in ((np.int64(u), np.int64(v)), (np.int64(v), np.int64(u))):
         node = nodes[a]
         if node.degree == node.room:  # move its neighbours to where there is room for more
             for j in range(node.degree):
-                ends[count.ends + j] = ends[node.start + j]
-            node.start, node.room = count.ends, 2 * node.degree + 2
-            count.ends += node.room
+                ends[tally.ends + j] = ends[node.start + j]
+            node.start, node.room = tally.ends, 2 * node.degree + 2
+            tally.ends += node.room
         ends[node.start + node.degree] = b
         g.census[node.side, node.degree + 1] += 1
         node.degree += 1
