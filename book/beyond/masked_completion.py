@@ -7,18 +7,18 @@
 # ---
 
 # %% [markdown]
-# # Learning by hiding again
+# # Regrowing a network
 #
-# C-GIN learns to rebuild the edges that it can see. It never practises the task that we set it, which
-# is to find what a missing node was joined to. Can we do better by practising? This chapter builds
-# **masked completion**, a method that is ours and not the paper's. It is the default of
+# C-GIN learns to rebuild the edges that it can see. It never practises the task that we set it,
+# which is to find what a missing node was joined to. Can we do better by practising? This chapter
+# builds **masked completion**, a method that is ours and not the paper's. It is the default of
 # `cgin.complete`.
 #
 # **You will learn**
 #
 # - how an incomplete network can supply its own training examples;
-# - how to predict nameless nodes, by asking only about the nodes that have names;
-# - how to check that probabilities mean what they say, and what wrong assumptions cost.
+# - how one small model of "who is the next neighbour?" can regrow a whole network;
+# - how to check samples and probabilities against the truth, and what a wrong assumption costs.
 
 # %% tags=["parameters"]
 seed = 0
@@ -27,8 +27,6 @@ fraction = 0.2  # the share of nodes to hide
 mechanism = "uniform"  # how they go: uniform, hubs, fringe or snowball
 
 # %% tags=["hide-input"]
-import math
-
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -38,16 +36,17 @@ from scipy.stats import gmean
 
 import cgin
 from cgin.experiments import load_results, load_scores, published, tidy_scores
+from cgin.experiments.beyond.masked import BIASED, N_SAMPLES
 from cgin.experiments.inference import t_interval
 from cgin.experiments.results import tidy_reliability, tidy_statistics
 from cgin.methods import masked
-from cgin.methods.masked.practice import GENTLE_SHARE
+from cgin.methods.masked import consensus, degrees, growing, scorer
 from cgin.plots import theme
 from cgin.plots.evidence import interval_text, stored
-from cgin.plots.networks import beside_truth, draw, layout
-from cgin.plots.page import folded, say, show, source, table
+from cgin.plots.networks import beside_truth, draw, layout, place_inferred
+from cgin.plots.page import folded, say, scrubber, show, source, table
 from cgin.plots.scores import highest, score_panels, select
-from cgin.problem import MECHANISMS
+from cgin.publishing.exercises import close
 
 theme.use()
 
@@ -55,144 +54,223 @@ theme.use()
 # ## The idea in a picture
 #
 # We cannot see the nodes that are missing. But we can hide some of those that we have, and then we
-# know exactly what was lost. Call that a **re-hiding**.
+# know exactly what was lost. Call that a **re-hiding**. From many re-hidings, a model learns how a
+# node fits back into the network. It then adds the missing nodes in the same way, one at a time.
 
 # %%
 split = cgin.hide_nodes(cgin.load_network(network), fraction, seed, mechanism)
-practice = cgin.hide_nodes(split.observed, GENTLE_SHARE, seed, mechanism)
+result = cgin.complete(split.observed, split.n_missing, seed=seed, mechanism=mechanism)
+completed = result.sample(seed)
 
 # %% tags=["hide-input"]
 places = layout(split.graph)
-fig, (left, right) = theme.figure(1, 2, sharex=True, sharey=True)
-draw(left, split.graph, places, split.hidden, "The problem: answer unknown")
-draw(right, practice.graph, places, practice.hidden, "A re-hiding: answer known")
-show(
-    fig,
-    caption=f"""On the left, the {split.n_missing} pink nodes of {theme.label(network)} are missing.
-    On the right we take what remains, and hide {practice.n_missing} more. Whatever finds those may
-    also find the first.""",
-    alt="A network with its missing nodes in pink, and its observed part with other nodes in pink.",
+grown = place_inferred(completed, {node: places[node] for node in split.observed})
+stages = np.unique(np.linspace(0, split.n_missing, 6).round().astype(int))
+
+
+def stage(count):
+    """Draw the sample with only its first `count` added nodes."""
+    added = result.missing_nodes[:count]
+    fig, ax = theme.figure(height=4.2)
+    draw(ax, completed.subgraph([*split.observed, *added]), grown, added, size=30)
+    ax.update_datalim(list(grown.values()))
+    ax.autoscale_view()
+    return fig
+
+
+scrubber(
+    map(stage, stages),
+    [f"{count} of {split.n_missing} added" for count in stages],
+    caption=f"""{theme.label(network)} regrowing: move the slider. Each pink square is a new node,
+    which chose its neighbours in the network as it then stood, earlier pink nodes included.""",
+    alt="An observed network, to which pink nodes and their edges are added a few at a time.",
 )
 
 # %% [markdown]
+# ## The model in a paragraph
+#
+# A new node picks its neighbours one by one. At each step every other node is a candidate, and so
+# is **stop**. Each candidate $v$ is described by some numbers $x(v)$, its **features**: its degree
+# and clustering, the size of its piece of the network, and how close it is to the neighbours picked
+# so far. A small neural network $f$ turns these into a score, and the pick is a draw from the
+# **softmax** of the scores:
+#
+# $$
+# P(\text{next is } v) = \frac{e^{f(x(v))}}{\sum_u e^{f(x(u))}}.
+# $$
+#
+# To train $f$, re-hide some nodes and put each back, its true neighbours in a random order and then
+# stop. Every step is a question with a known answer. To draw a whole network, let each missing node
+# pick until it stops.
+#
+# Nothing here speaks of triangles or of broken paths. If hidden nodes tended to join neighbours of
+# their neighbours, the new ones close triangles. If they tended to join separate pieces, the new
+# ones mend the network.
+#
 # ## Six nodes, by hand
 #
-# Suppose that [our six nodes](problem_setup) are all that we observe, and that we re-hide E and F. E
-# was joined to C and D, and F to D. Write that as a matrix $B$, with a row for each kept node and a
-# column for each hidden one. Its columns have no natural order, which makes it a poor thing to
-# predict. But two summaries of it do not depend on the order:
-#
-# $$
-# d(u) = \sum_k B_{uk}, \qquad C(u, v) = \sum_k B_{uk} B_{vk}.
-# $$
-#
-# The **missing degree** $d$ counts a node's lost neighbours, and $C$ counts those that two nodes
-# shared. Here node C lost one, node D lost two, and they shared one.
-#
-# Can we get back from the summaries to $B$? Stand at a node $a$, the **anchor**, and pick one of its
-# lost neighbours. The chance that it was also joined to $v$ is
-#
-# $$
-# Q(a, v) = C(a, v) \, / \, d(a).
-# $$
+# Take [our six nodes](problem_setup), and re-hide E, whose neighbours are C, D and F. Suppose that
+# E has come back and picked D. We use a single feature, a candidate's number of ties to those
+# picked so far. Let each tie multiply the weight $e^f$ by 4, and give stop the weight 2.
 
 # %%
-B = pd.DataFrame({"E": [0, 0, 1, 1], "F": [0, 0, 0, 1]}, index=list("ABCD"))
-d, C = B.sum(axis=1), B @ B.T
-Q = C.div(d, axis=0).dropna()
-table(Q.rename_axis("anchor"), caption="$Q$ for the two nodes that lost a neighbour.", digits=1)
+toy = nx.Graph(["AB", "AC", "BC", "CD", "CE", "DE", "DF", "EF"])
+picked = {"D"}
+ties = pd.Series({v: len(picked & set(toy[v])) for v in "ABCF"})
+weight = pd.concat([4**ties, pd.Series({"Stop": 2})])
+chance = weight / weight.sum()
+
+# %% tags=["remove-input"]
+steps = pd.DataFrame({"Ties to D": ties, "weight": weight, "chance": chance})
+table(
+    steps.loc[weight.index].rename_axis("candidate"),
+    caption="The second pick of node E.",
+    digits={"Ties to D": 0, "weight": 0, "chance": 2},
+)
+say(f"""
+    The weights add up to {weight.sum()}. The true neighbours C and F each get
+    {chance["C"]:.2f}, where a blind guess among the five would give 0.20. Training changes the
+    weights so that true picks get as high a chance as they can.
+""")
 
 # %% [markdown]
-# Anchor C's row is exactly E's column of $B$. Anchor D's is the mean of E's and F's. **Each row of $Q$
-# is a likely neighbourhood for a missing node**, so it is enough to predict $d$ and $C$.
+# ## From the model to a method
 #
-# ## The method
+# Four practical matters remain.
 #
-# **1. Practise.** Make up to twenty re-hidings, in the way that the real nodes are thought to have
-# gone missing. Each gives the true $d$ and $C$ for the nodes that it keeps.
+# **Not every node can be scored at every step.** A million candidates for each of a million edges
+# would take too long. So each step is offered a few dozen, most of them nearby. Dividing each
+# weight by the candidate's chance of being offered makes them stand for all the rest. Candidates
+# with a tiny share of the total are passed over, as their scores are mostly noise.
 #
-# **2. Learn.** Fit two Poisson regressions to those counts:
+# **A draw should have about the right number of edges.** Under uniform hiding, pairs with a missing
+# end are on average as dense as the observed pairs, [which gives that number](gamma_rescaling).
+# Otherwise the re-hidings say how much denser they are. Stop starts from the odds that the present
+# degrees give, and is made likelier or less likely while a draw is ahead of that number or behind.
 #
-# $$
-# d(u) \approx (\deg u + 1) \, e^{\alpha \cdot x(u)}, \qquad
-# C(u, v) \approx \min\{d(u), d(v)\} \, e^{\beta \cdot z(u, v)}.
-# $$
+# **Nameless nodes have no probabilities until they are lined up.** The first new node of one draw
+# has nothing to do with the first of the next. So we make many draws, and renumber the new nodes of
+# each to overlap the others as much as possible, as [the scorer](sgm_evaluation) does with the
+# truth. The probability of an edge is then the share of draws that have it, smoothed a little over
+# neighbouring nodes.
 #
-# The features $x$ compare a node with its neighbours: one that has fewer edges than the rest of its
-# clique, say, may have lost some. The features $z$ say how close two nodes are, by common neighbours
-# and short walks. Each node is paired only with a capped number of nearby ones, so that even a hub
-# leaves [the cost](speed_and_scale) close to linear in the edges. Under uniform hiding, a count
-# then corrects $d$ for nodes with at most one neighbour left, which the re-hidings underrate.
-#
-# **3. Place the missing nodes.** Apply both regressions to the observed network. Choose an anchor for
-# each missing node in turn, where a neighbour is most needed, and grow its column of $B$ from the
-# anchor's row of $Q$. Missing nodes with similar columns are likely to be joined.
-#
-# **4. Hedge.** Move part of each node's probability to a thin background of edges to further away. How
-# much? Enough to give samples the clustering that the re-hidings suggest for the whole network.
-#
-# **5. Mind the gaps.** A network in pieces may have been so all along, and a few stray edges would
-# join it up. So ask the re-hidings again: do they break off pieces of this size? If so, the background
-# may join the piece to another. If not, the piece keeps to itself, provided that it was given enough
-# missing nodes for its $d$.
+# **A ranking should not change with the seed.** Counting a node's new neighbours in draws would be
+# noisy, and slow on a large network. So a Poisson regression, fitted to the same re-hidings,
+# predicts each observed node's **missing degree**: the number of neighbours that it lost. Its
+# probabilities are scaled to add up to that.
 
 # %%
 source(masked.fit)
 
-# %% [markdown]
-# ## A live run
+# %% tags=["remove-input"]
+with folded("Practising and drawing, in the source"):
+    source(growing.watch)
+    source(scorer.train)
+    source(growing.Grower.draw)
+with folded("Missing degrees and probabilities, in the source"):
+    source(degrees.loss_rate)
+    source(degrees.node_features)
+    source(consensus.consensus)
 
-# %%
-result = cgin.complete(split.observed, split.n_missing, "masked", seed, mechanism=mechanism)
-completed = result.sample(seed)
-ranking = result.ranking()
+# %% [markdown]
+# Here is the finished draw beside the truth, and the top of the ranking.
 
 # %% tags=["hide-input"]
 show(
     beside_truth(split, completed, places),
     caption=f"""One draw, assuming the {result.mechanism} mechanism. The true network has
-    {split.graph.size():,} edges and clustering {nx.average_clustering(split.graph):.2f}; the draw has
-    {completed.size():,} and {nx.average_clustering(completed):.2f}. It is one plausible whole, and no
-    pink square stands for a particular true one.""",
+    {split.graph.size():,} edges and clustering {nx.average_clustering(split.graph):.2f}; the draw
+    has {completed.size():,} and {nx.average_clustering(completed):.2f}. It is one plausible whole,
+    and no pink square stands for a particular true one.""",
     alt="The true network beside one completed by the masked method, with missing nodes in pink.",
 )
+ranking = result.ranking()
 ranking["true_missing_degree"] = ranking.node.map(split.graph.degree) - ranking.degree
 table(
     ranking.drop(columns="assumed_mechanism").head(5).astype({"node": str}),
     caption="The nodes that are expected to have lost the most neighbours.",
     digits=1,
 )
-with folded("Does it cope with awkward graphs?"):
-    awkward = {
-        "A ring of 20 nodes": nx.cycle_graph(20),
-        "A star": nx.star_graph(19),
-        "A tree": nx.balanced_tree(2, 4),
-        "Ten separate triangles": nx.disjoint_union_all([nx.complete_graph(3)] * 10),
-    }
-    counts = {
-        name: {
-            "observed_edges": graph.size(),
-            "expected_missing_edges": cgin.complete(
-                graph, 4, "masked", seed
-            ).expected_missing_edges,
-            "at_the_observed_density": nx.density(graph) * math.comb(len(graph) + 4, 2)
-            - graph.size(),
-        }
-        for name, graph in awkward.items()
-    }
+
+# %% [markdown]
+# ## Are the samples like the truth?
+#
+# A completed network is worth having only if it is nearer the truth than the incomplete one. We
+# compare the two on nine statistics:
+#
+# | Statistic | What it measures |
+# |:--|:--|
+# | Mean degree | A node's number of neighbours |
+# | Average clustering | The share of a node's pairs of neighbours that are joined, averaged over nodes |
+# | Transitivity | The same share, over all such pairs in the network |
+# | Largest component | The share of nodes in the largest piece |
+# | Efficiency | The mean of 1 / distance, over all pairs of nodes |
+# | Largest eigenvalue | Of the adjacency matrix; it sets how fast things can spread |
+# | Neighbour degree | The mean degree at the end of a random edge, which hubs raise |
+# | Mean core | A node's core number is the largest $k$ for which it lies in a group whose members all have $k$ neighbours in the group |
+# | Outbreak | The share of nodes that an infection reaches, when it is three times as catching as an epidemic needs |
+
+# %% tags=["hide-input"]
+measured = tidy_statistics(load_results("faithful_samples"))
+scale = measured.truth.where(measured.truth > 0, 1)  # a tree's clustering is 0
+measured["Ignoring the missing"] = (measured.observed - measured.truth).abs() / scale
+measured["Samples"] = (measured.sampled - measured.truth).abs() / scale
+measured["excess"] = (measured.sampled - measured.truth) / scale
+both = ["Ignoring the missing", "Samples"]
+by_net, by_statistic = (
+    measured.groupby(key, sort=False)[both].mean() for key in ("network", "statistic")
+)
+
+fig, axes = theme.figure(2, 1, height=7, sharex=True, height_ratios=[11, 9])
+for ax, errors in zip(axes, [by_net, by_statistic], strict=True):
+    rows = [theme.label(name) for name in errors.index]
+    ax.hlines(rows, *errors[both].to_numpy().T, color=theme.CONTROL, zorder=1)
+    ax.plot(errors[both[0]], rows, "o", ms=9, mfc="white", color="#777777", label=both[0])
+    ax.plot(errors[both[1]], rows, "o", color=theme.PALETTE["masked"], label=both[1])
+    ax.invert_yaxis()
+    ax.grid(axis="x")
+axes[0].set(title="By network, over the nine statistics", xlim=(0, None))
+axes[1].set(title="By statistic, over the networks", xlabel="Mean relative error")
+fig.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
+ignored, sampled = by_net.mean()
+worse = [theme.label(name) for name in by_net.index[by_net.Samples >= by_net[both[0]]]]
+show(
+    fig,
+    caption=f"""Samples have {sampled / ignored:.2f} of the error of ignoring the missing nodes:
+    {sampled:.3f} against {ignored:.3f}. Each network has {measured.seed.nunique()} splits with
+    {measured.fraction.iloc[0]:.0%} hidden uniformly, and each split the mean of {N_SAMPLES}
+    samples. {stored("faithful_samples")}""",
+    alt="The error of samples and of ignoring the missing nodes, by network and by statistic.",
+)
+excess = measured.pivot_table("excess", "network", "statistic", sort=False)
+assert sampled < ignored / 2 and excess.loc["grid"].abs().idxmax() == "mean_core"
+assert by_statistic.loc["transitivity"].idxmax() == "Samples"
+say(f"""
+    Samples are nearer the truth on {len(by_net) - len(worse)} of the {len(by_net)} networks
+    {f"(not on {' or '.join(worse)})" if worse else ""}. **Lattices are the hard case.** Hiding
+    changes them little, and a sample gets their degrees right but not their flatness. A few edges
+    that jump across the Grid give it {excess.efficiency["grid"]:.0%} too much efficiency. Its mean
+    core is {excess.mean_core["grid"]:.0%} too high, because a perfect grid unravels from its
+    corners when nodes with under three neighbours are removed, and a few misplaced edges stop that.
+
+    Transitivity, too, is better left as observed, since hiding hardly moves it. So no one way of
+    estimating suits every statistic. [The next chapter](correcting_statistics) tries several for
+    each, and adds intervals.
+""")
+with folded("Which way do the samples err?"):
     table(
-        pd.DataFrame.from_dict(counts, orient="index").rename_axis("graph"),
-        caption="""Each graph with four nodes missing. The method takes its total from the density, so
-        this shows only that it runs, and loses no edges in placing the nodes.""",
-        digits=1,
+        excess.T,
+        caption=f"Samples' mean excess over the truth. {stored('faithful_samples')}",
+        digits=dict.fromkeys(excess.index, "+.0%"),
     )
 
 # %% [markdown]
-# ## Is it better?
+# ## Does it find the right edges?
 #
-# We judge by AP over all pairs, which rewards putting true edges at the top of the list. That score
-# suits masked even where nothing can be known, so we take its **lift**,
-# [the score above a method's own control](what_the_score_measures). The paper's score follows.
+# Now for the probabilities. We judge them by average precision (AP) over all pairs, which rewards
+# putting true edges at the top of the list. Matching gives any method some AP, even where nothing
+# can be known. So we take the **lift**:
+# [the score less that of the same prediction with its rows shuffled](what_the_score_measures).
 
 # %% tags=["hide-input"]
 runs = load_results("masked_completion")
@@ -231,7 +309,7 @@ table(
 
 chance = select(load_scores("what_the_score_measures"), metric="ap_all_pairs")
 chance = chance.query("network == 'erdos-renyi' and method == 'masked'")
-seconds = by_network(runs, "fit_seconds")
+assert overall.masked > overall.drop("masked").max()
 say(f"""
     As a geometric mean, so that no one network dominates, masked has
     **{overall.masked / overall.cgin:.1f} times** the lift of C-GIN and
@@ -239,10 +317,9 @@ say(f"""
     {(lift.masked / lift.cgin).min():.1f} to {(lift.masked / lift.cgin).max():.1f}, and is largest where
     C-GIN's lift is small. Masked and C-GIN each use one set of defaults throughout, tuned on other splits of these networks.
 
-    It finds nothing where there is nothing to find: on [Erdős–Rényi networks](what_the_score_measures)
-    its lift is {interval_text(t_interval(chance.lift))}, with a 95% interval. It is also quick. Cora
-    takes {seconds.masked["cora"]:.1f} seconds on one thread, against {seconds.cgin["cora"]:.1f} for
-    C-GIN.
+    It finds nothing where there is nothing to find: on
+    [Erdős–Rényi networks](what_the_score_measures) its lift is
+    {interval_text(t_interval(chance.lift))}, with a 95% interval.
 """)
 
 # %% [markdown]
@@ -263,17 +340,18 @@ table(
     bold=highest(sheet).drop("Published", level="score"),
 )
 say(f"""
-    **By raw AUC, C-GIN is the better** on {(auc.cgin > auc.masked).sum()} of the {len(real)} networks.
-    Masked stakes its probability on a few pairs, which suits AP, and ranks the rest only roughly. C-GIN
-    grades every pair, which suits AUC, and suits its control too. By lift in AUC, masked is ahead on
-    {(auc_lift.masked > auc_lift.cgin).sum()} of the {len(real)}.
+    By raw AUC, C-GIN is ahead of masked on {(auc.cgin > auc.masked).sum()} of the {len(real)}
+    networks. AUC rewards grading every pair, however unlikely, and masked says little about
+    pairs that none of its draws joined. But a shuffled prediction earns much of that AUC too. By
+    lift in AUC, masked is ahead on {(auc_lift.masked > auc_lift.cgin).sum()} of the {len(real)}.
 """)
 
 # %% [markdown]
 # ### Who lost a neighbour?
 #
-# [Touch AUC](what_the_score_measures#two-scores-with-no-matching) needs no matching. The rival to beat
-# is degree alone, which is how PA ranks the nodes.
+# [Touch AUC](what_the_score_measures#two-scores-with-no-matching) needs no matching. It is
+# the chance that a node which lost a neighbour is ranked above one which lost none. The rival to
+# beat is degree alone, which is how preferential attachment (PA) ranks the nodes.
 
 # %% tags=["hide-input"]
 touches = select(scores, matching="none", metric="touch_auc")
@@ -282,6 +360,7 @@ touch.loc["Mean"] = touch.mean()
 paired = touches.pivot_table("value", "seed", "method")
 touch = touch.rename(columns={"pa": "degree_alone"})
 table(touch, caption=f"Touch AUC; a coin gets 0.5. {provenance}", bold=highest(touch))
+assert t_interval(paired.masked - paired.pa).low > 0
 say(f"""
     Masked leads degree alone by {interval_text(t_interval(paired.masked - paired.pa))} on average, and
     leads C-GIN by {interval_text(t_interval(paired.masked - paired.cgin))}. So the shape of a node's
@@ -344,48 +423,23 @@ show(
     caption=f"""Honest numbers lie on the dashed lines. Left: masked's expected count, a point for each
     split. Right: nodes pooled over all splits, in groups of at least 100. In its worst group, masked expects
     {furthest.bin_expected:.2f} neighbours where the truth is {furthest.bin_true:.2f}; the others are
-    within {miss.drop(furthest.name).max():.0%}. C-GIN's shorter line shows that it tells
-    nodes apart less. {provenance}""",
+    within {miss.drop(furthest.name).max():.0%}. {provenance}""",
     alt="Expected against true missing edges, and expected against true missing degree, on log scales.",
 )
 
-samples = tidy_statistics(runs)
-samples["error"] = (samples.sampled / samples.truth - 1).abs()
-clustering = samples.query("statistic == 'average_clustering'")
-drawn, error = by_network(clustering, "sampled"), by_network(clustering, "error")
-truth = by_network(clustering, "truth").masked
-honesty = {
-    ("Edges", "true"): totals.true_edges,
-    ("Edges", "expected"): totals.expected_edges,
-    ("Edges", "error"): bias,
-    ("Clustering", "true"): truth,
-    ("Clustering", "masked"): drawn.masked,
-    ("Clustering", "cgin"): drawn.cgin,
-}
-table(
-    pd.DataFrame(honesty).rename_axis("network"),
-    caption=f"Masked's count of missing edges, and the average clustering of sampled networks. {provenance}",
-    digits=dict(zip(honesty, [0, 0, "+.1%", 3, 3, 3], strict=True)),
-)
-lost = 1 - drawn.cgin / truth
 say(f"""
-    Over all splits the count is within {bias.abs().max():.1%} on each network, though a single split is out by
-    {(ours.expected_edges / ours.true_edges - 1).abs().mean():.0%} on average. That is no feat of
-    learning: under uniform hiding the total follows from [the observed density](gamma_rescaling), as
-    C-GIN's does. It is also why each network's points slope the wrong way: a split that
-    loses more edges leaves fewer to judge by. What masked learns is how to share the total out.
-
-    Its samples miss the true clustering by {error.masked.mean():.1%} on average, where C-GIN's lose
-    {lost.min():.0%} to {lost.max():.0%} of it. But this is **matched by design**: step 4 tunes the
-    samples to an estimate of that very number. Even so they fall a little short on every network, and
-    the right number would not show that the triangles are in the right places.
+    Over all splits the count is within {bias.abs().max():.0%} on each network, though a single split
+    is out by {(ours.expected_edges / ours.true_edges - 1).abs().mean():.0%} on average. That is no
+    feat of learning: under uniform hiding the total follows from the observed density, as C-GIN's
+    does. It is also why each network's points slope the wrong way: a split that loses more edges
+    leaves fewer to judge by. What masked learns is how to share the total out.
 """)
 
 # %% [markdown]
 # ## When the assumptions are wrong
 #
-# Nodes seldom go missing uniformly. `hide_nodes` knows three other **mechanisms**, and `complete` can
-# re-hide by any of them.
+# Nodes seldom go missing uniformly. The way that they go is called the **mechanism**, and `complete`
+# can re-hide by any that `hide_nodes` knows. Here are three.
 #
 # | Mechanism | Who goes missing | As when |
 # |:--|:--|:--|
@@ -393,184 +447,149 @@ say(f"""
 # | `"fringe"` | Nodes in proportion to 1 / (degree + 1) | The least active are overlooked |
 # | `"snowball"` | Those that a crawl would reach last | A crawler stops early |
 #
-# The method cannot tell which is at work; you must. Here we hide by each, and assume each in turn.
+# The method cannot tell which is at work; you must. We hide by each, and complete twice: once
+# stating the mechanism, and once leaving the default, uniform.
 
 # %% tags=["hide-input"]
 trials = load_results("masked_assumptions")
-trials["edges"] = trials.expected_edges / trials.true_edges
-trials["touch_auc"] = trials["all/none/touch_auc/value"]
-trials["lift"] = (
-    trials["all/one-step/ap_all_pairs/value"] - trials["all/one-step/ap_all_pairs/control"]
+ap_columns = [f"all/one-step/ap_all_pairs/{name}" for name in ("value", "control")]
+trials = trials.assign(
+    edges=trials.expected_edges / trials.true_edges,
+    lift=trials[ap_columns[0]] - trials[ap_columns[1]],
+    touch_auc=trials["all/none/touch_auc/value"],
+    stated=np.where(trials.assumed == trials.mechanism, "Stated", "Left at uniform"),
 )
-counted, order = trials.query("miscount == 1"), list(MECHANISMS)
-grids = {
-    column: counted.pivot_table(column, "mechanism", "assumed", average).loc[order, order]
-    for column, average in [("edges", gmean), ("lift", "mean"), ("touch_auc", "mean")]
-}
-
-fig, (left, right) = theme.figure(1, 2, height=3.2, sharey=True)
-look = {"fmt": ".2f", "cbar": False, "linewidths": 1}
-sns.heatmap(
-    np.log2(grids["edges"]), annot=grids["edges"], cmap="vlag", vmin=-2, vmax=2, ax=left, **look
+costs = trials.groupby(["mechanism", "stated"], sort=False).agg(
+    {"edges": gmean, "lift": "mean", "touch_auc": "mean"}
 )
-sns.heatmap(grids["lift"], annot=True, cmap="bone_r", vmin=0, ax=right, **look)
-left.set(title="Expected ÷ true missing edges", xlabel="Assumed", ylabel="True mechanism")
-right.set(title="Lift in all-pairs AP", xlabel="Assumed", ylabel=None)
-for ax in (left, right):
-    ax.tick_params(length=0, labelrotation=0, labelsize=9)
-edges, gains = grids["edges"], grids["lift"]
-show(
-    fig,
-    caption=f"""The diagonal is the right assumption. A wrong one can spoil the count several
-    times over. Each cell averages {counted.seed.nunique()} splits of the {len(real)} networks,
-    geometrically on the left. {stored("masked_assumptions")}""",
-    alt="Two grids of true against assumed mechanism: the ratio of edge counts, and the lift.",
-)
-say(f"""
-    Assume uniform hiding when the hubs went, and you expect {edges.loc["hubs", "uniform"]:.2f} times
-    the true number of edges; when the fringe went, {edges.loc["fringe", "uniform"]:.2f} times. The
-    right assumption brings those to {edges.loc["hubs", "hubs"]:.2f} and
-    {edges.loc["fringe", "fringe"]:.2f}.
-
-    The ranking is sturdier. With hubs or the fringe missing, the default keeps at least
-    {min(gains.uniform[m] / gains[m][m] for m in ["hubs", "fringe"]):.0%} of the lift that the right
-    assumption gives, though wrongly assuming hubs or fringe can cost up to half. Snowball is worse.
-    Assuming it wrongly loses most of the lift, and when it is true even the right assumption gets only {gains.snowball["snowball"]:.2f}. Masked cannot rebuild
-    what a crawl never reached. Told of the crawl, it can still find the frontier, with a touch AUC of
-    {grids["touch_auc"].snowball["snowball"]:.2f}; the default gets {grids["touch_auc"].uniform["snowball"]:.2f}.
-
-    The number of missing nodes is a guess too. Here it is off by half, either way.
-""")
-miscounted = trials.query("mechanism == 'uniform' and assumed == 'uniform'").groupby("miscount")
-costs = miscounted.agg({"edges": gmean, "lift": "mean", "touch_auc": "mean"})
 table(
-    costs.rename_axis("Count given ÷ true").set_axis(
+    costs.rename_axis(["True mechanism", "Assumption"]).set_axis(
         ["Expected ÷ true edges", "Lift in all-pairs AP", "touch_auc"], axis=1
     ),
-    caption=f"""The number of edges follows the count, but the ranking of nodes is as good. For
-    matching, the side with fewer nodes is padded with empty ones. {stored("masked_assumptions")}""",
+    caption=f"""Means of {trials.seed.nunique()} splits of each of the {len(real)} real networks. The
+    ratio of edges is a geometric mean, and should be 1. {stored("masked_assumptions")}""",
     digits=2,
 )
-with folded("Touch AUC under each mechanism"):
-    table(
-        grids["touch_auc"],
-        caption=f"A row for each true mechanism, a column for each assumed. {stored('masked_assumptions')}",
-        digits=2,
-    )
-
-# %% [markdown]
-# ## Limits
-
-# %% tags=["remove-input"]
-draws = [result.sample(seed + i) for i in range(20)]
-alone = np.mean([[g.degree(node) == 0 for node in result.missing_nodes] for g in draws])
-pieces = samples.query("statistic == 'largest_component'")
-giant = by_network(pieces, "sampled")[["masked", "cgin"]]
-giant.insert(0, "true", by_network(pieces, "truth").masked)
-table(
-    giant.rename_axis("network"),
-    caption=f"The share of nodes in the largest component, in truth and in samples. {provenance}",
-    digits=dict.fromkeys(giant, ".0%"),
-)
-own = counted.query("mechanism == assumed").pivot_table("edges", "network", "mechanism", gmean)
+right, wrong = (costs.xs(key, level=1) for key in ("Stated", "Left at uniform"))
+assert all(abs(np.log(right.edges[m])) < abs(np.log(wrong.edges[m])) for m in BIASED)
+own = trials.query("stated == 'Stated'").pivot_table("edges", "network", "mechanism", gmean)
 say(f"""
-    - **A sample gets the components only roughly right.** Step 5 keeps Bio_D in pieces, where C-GIN
-      joins them up. But a sample does not rejoin all that hiding broke off, so a connected network
-      comes back with fragments. A missing node with few likely neighbours may also draw no edge:
-      in {len(draws)} draws from the live run, {alone:.0%} of all missing nodes are isolated. For such numbers,
-      [correct the statistic directly](correcting_statistics).
-    - **Under hubs and snowball the edge count stays biased,** even with the right assumption. By
-      network it is {own.hubs.min():.2f} to {own.hubs.max():.2f} times the truth under hubs, and
-      {own.snowball.min():.2f} to {own.snowball.max():.2f} under snowball. A re-hiding can only take
-      what is left, and that is unlike what went.
-    - **More machinery did not help.** Gradient boosting gave no gain over the two regressions, nor
-      did an iterated factorisation of $C$ over the anchors. Those comparisons were made in tuning,
-      and are not among the stored results.
+    Assume uniform hiding when the hubs went, and you expect {wrong.edges["hubs"]:.2f} times the true
+    number of edges; when the fringe went, {wrong.edges["fringe"]:.2f} times. Stating the mechanism
+    brings those to {right.edges["hubs"]:.2f} and {right.edges["fringe"]:.2f}. It cannot make them
+    exact, since a re-hiding can only take what is left, and that is unlike what went. By network,
+    the ratio under hubs still runs from {own.hubs.min():.2f} to {own.hubs.max():.2f}, and under
+    snowball from {own.snowball.min():.2f} to {own.snowball.max():.2f}.
+
+    A crawl is the hardest, with a lift of {right.lift["snowball"]:.2f}: nothing can rebuild a region
+    that was never reached. Told of the crawl, masked can still find who borders on that region,
+    with a touch AUC of {right.touch_auc["snowball"]:.2f} against
+    {wrong.touch_auc["snowball"]:.2f} for the default. Crawls often record
+    [true degrees](known_degrees), which settle that exactly.
 """)
 
 # %% [markdown]
 # ## Summary
 #
 # - Hiding observed nodes again makes practice problems with known answers.
-# - Missing degrees and shared missing neighbours need no names, so plain regression can learn them.
-#   Anchors turn them back into missing nodes.
-# - On the real networks, under uniform hiding, this has more lift in all-pairs AP than C-GIN or copying,
-#   and it is better at telling who lost a neighbour. C-GIN mostly keeps the higher raw AUC.
-# - Its counts are only as good as the mechanism and the number of missing nodes that you give it.
+# - One model, a softmax over the next neighbour or stop, learns to put a node back. Used once for
+#   each missing node, it regrows the network.
+# - Its samples are much nearer the truth than the incomplete network is, except on lattices.
+# - On the real networks it has more lift in all-pairs AP than C-GIN or copying, and it tells who
+#   lost a neighbour better than degree does.
+# - Its number of edges is only as good as the mechanism and the count that you give it.
 #
 # ## Exercises
 
 # %% [markdown] tags=["exercise"]
-# The six nodes have the edges AB, AC, BC, CD, CE, DE, DF and EF. Re-hide C and F this time. With D as
-# the anchor, what is $Q$ for each of the other kept nodes?
+# Go on with the example by hand. The edges are AB, AC, BC, CD, CE, DE, DF and EF, and E has now
+# picked both D and C. With the same weights, 4 for each tie and 2 for stop, what is the chance of
+# each third pick?
 
 # %% tags=["answer"]
-from_d = {"A": math.nan, "B": math.nan, "E": math.nan}
+third = {"A": None, "B": None, "F": None, "Stop": None}
 
 # %% [markdown] tags=["solution"]
-# D lost both C and F. It shares only C with A and with B, but shares both with E.
+# A and B each have a tie to C, and F has one to D. So the weights are 4, 4, 4 and 2, which add up
+# to 14: the chances are **2/7** for each node and **1/7** for stop. This one feature cannot tell the
+# true neighbour F from A and B. The real model also sees that F has only one neighbour left.
 
 # %% tags=["solution"]
-from_d = {"A": 1 / 2, "B": 1 / 2, "E": 2 / 2}
+third = {"A": 4 / 14, "B": 4 / 14, "F": 4 / 14, "Stop": 2 / 14}
+
 
 # %% tags=["check"]
-toy = nx.Graph(["AB", "AC", "BC", "CD", "CE", "DE", "DF", "EF"])
-gone = {node: set(toy[node]) & {"C", "F"} for node in "ABDE"}
-assert from_d == {node: len(gone["D"] & gone[node]) / len(gone["D"]) for node in "ABE"}, (
-    "Divide the lost neighbours that a node shares with D by all that D lost."
-)
+def verify(answer, solution):
+    weights = {v: 4 ** len({"C", "D"} & set(toy[v])) for v in "ABF"} | {"Stop": 2}
+    assert close(solution.third, {v: w / sum(weights.values()) for v, w in weights.items()}, 1e-9)
+    hint = "Count each candidate's ties to C and D, and divide each weight by their sum."
+    assert close(answer.third, solution.third, 0.01), hint
+
 
 # %% [markdown] tags=["exercise"]
-# You can afford to go back to a fifth of the observed nodes, and ask each for its missing neighbours.
-# Each of those nodes reveals its edges to hidden nodes. Write a function that takes a list of `nodes`,
-# and returns the share of all observed–unobserved edges that they reveal.
-# How well do you do from the top of `ranking`?
+# You can afford to go back to some observed nodes, and ask each for its missing neighbours. Write a
+# function that takes a `split` and a list of observed `nodes`. It should return the share of all
+# edges between an observed and a hidden node that those nodes reveal. How well do you do with the
+# first fifth of `ranking`?
 
 
 # %% tags=["answer"]
 def share_uncovered(split, nodes):
-    return math.nan
+    return None
 
 
 # %% tags=["solution"]
 def share_uncovered(split, nodes):
-    lost = {node: split.graph.degree(node) - degree for node, degree in split.observed.degree}
-    return sum(lost[node] for node in nodes) / sum(lost.values())
+    lost = {v: split.graph.degree[v] - k for v, k in split.observed.degree}
+    return sum(lost[v] for v in nodes) / sum(lost.values())
 
 
 budget = len(ranking) // 5
+by_ranking = share_uncovered(split, ranking.node[:budget])
+by_degree = share_uncovered(split, ranking.nlargest(budget, "degree").node)
+
+# %% tags=["solution"]
 say(f"""
-    Asking the first {budget} uncovers {share_uncovered(split, ranking.node[:budget]):.0%} of them. The
-    {budget} of highest degree would give
-    {share_uncovered(split, ranking.nlargest(budget, "degree").node):.0%}, and a random choice
-    {budget / len(ranking):.0%} on average. One small split can favour either list.
+    Asking the first {budget} uncovers **{by_ranking:.0%}** of them. The {budget} of highest degree
+    would give {by_degree:.0%}, and a random choice {budget / len(ranking):.0%} on average. One small
+    split can favour either list.
 """)
 
+
 # %% tags=["check"]
-assert math.isclose(share_uncovered(cgin.Split(toy, ["E", "F"]), ["A", "D"]), 2 / 3), (
-    "With E and F hidden, D has two of the three edges that cross. EF does not count."
-)
+def verify(answer, solution):
+    small = cgin.Split(toy, ["E", "F"])
+    assert close(solution.share_uncovered(small, ["A", "D"]), 2 / 3, 1e-9)
+    for case in [(small, ["A", "D"]), (small, ["C"]), (split, list(ranking.node[:5]))]:
+        found, true = answer.share_uncovered(*case), solution.share_uncovered(*case)
+        assert close(found, true, 0.001), "An edge between two hidden nodes does not count."
+
 
 # %% [markdown] tags=["exercise"]
 # With real data you seldom know the mechanism, so try several. Take the whole of
-# `cgin.load_network("les-miserables")` as observed, and suppose that 15 characters are missing. How
-# many missing edges are expected under each assumption? Predict their order first.
+# `cgin.load_network("les-miserables")` as observed, and suppose that 15 characters are missing.
+# What is `expected_missing_edges` under each assumption, with `seed=seed`? Predict their order
+# first.
 
 # %% tags=["answer"]
-expected = {"fringe": math.nan, "uniform": math.nan, "hubs": math.nan}
+expected = {"fringe": None, "uniform": None, "hubs": None}
 
 # %% tags=["solution"]
-novel = cgin.load_network("les-miserables")
-expected = {
-    assumed: cgin.complete(novel, 15, "masked", seed, mechanism=assumed).expected_missing_edges
-    for assumed in ["fringe", "uniform", "hubs"]
-}
+novel, expected = cgin.load_network("les-miserables"), {}
+for assumed in ["fringe", "uniform", "hubs"]:
+    guess = cgin.complete(novel, 15, seed=seed, mechanism=assumed)
+    expected[assumed] = guess.expected_missing_edges
+
+# %% tags=["solution"]
 say(f"""
-    About {expected["fringe"]:.0f} if they are minor characters, {expected["uniform"]:.0f} if they are
-    typical and {expected["hubs"]:.0f} if they are major ones. The data are the same each time. When
-    you cannot say how the nodes went missing, report the range.
+    About **{expected["fringe"]:.0f}** if they are minor characters, **{expected["uniform"]:.0f}** if
+    they are typical and **{expected["hubs"]:.0f}** if they are major ones. The data are the same each
+    time. When you cannot say how the nodes went missing, report the range.
 """)
 
+
 # %% tags=["check"]
-assert expected["fringe"] < expected["uniform"] < expected["hubs"], "Pass mechanism to complete."
-assert 100 < expected["uniform"] < 120, "Use the whole novel, and 15 missing nodes."
+def verify(answer, solution):
+    assert solution.expected["fringe"] < solution.expected["uniform"] < solution.expected["hubs"]
+    hint = "Use the whole novel and 15 missing nodes, and pass mechanism to complete."
+    assert close(answer.expected, solution.expected, 10), hint

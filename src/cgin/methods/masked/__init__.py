@@ -45,7 +45,7 @@ def revision(settings: Settings) -> int:
 
 
 def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> EdgeModel:
-    """Practise on re-hidings of the observed network, and return a model that regrows it.
+    """Practise on re-hidings, and return a model that regrows the network.
 
     Examples
     --------
