@@ -14,6 +14,11 @@ from cgin.publishing.references import References
             '# %% [markdown] tags=["exercise"]\n# Why?\n# %% tags=["answer"]\nx = 1',
             "an exercise is",
         ),
+        (
+            '# %% [markdown] tags=["exercise"]\n# Why?\n# %% tags=["answer"]\nx = None\n'
+            '# %% tags=["solution"]\nx = 1\n# %% tags=["check"]\nassert x == 1',
+            "a check defines verify",
+        ),
     ],
 )
 def test_a_chapter_that_breaks_the_conventions_is_refused(rewrite, source, message):

@@ -1,14 +1,16 @@
 """What every real chapter must satisfy, as far as can be told without running it."""
 
+import re
 import subprocess
 import sys
+from dataclasses import astuple
 
 import pytest
 from papermill.translators import PythonTranslator
 
 from cgin.locations import book_root
 from cgin.publishing import write_notebooks
-from cgin.publishing.chapters import Book, tags
+from cgin.publishing.chapters import Book, code_cells, for_audience, role, tags
 from cgin.publishing.parameters import declared
 
 BOOK = Book(book_root())
@@ -31,8 +33,22 @@ def test_every_source_is_in_the_contents():
     assert sources == set(BOOK.pages.values())
 
 
-def test_no_student_notebook_needs_a_name_from_a_solution(tmp_path):
-    notebooks = write_notebooks(tmp_path, student=True)
+@pytest.mark.parametrize("stem", BOOK.chapters)
+def test_prose_is_never_shown_as_code(stem):
+    hidden = {"hide-input", "remove-input", "report"}
+    shown = [cell.source for cell in code_cells(BOOK.read(stem)) if hidden.isdisjoint(tags(cell))]
+    assert [source[:60] for source in shown if re.search(r"\bsay\(", source)] == []
+
+
+def test_nothing_needs_a_name_from_a_cell_that_its_reader_may_lack(tmp_path):
+    """Student notebooks have no solutions or report cells, and a check runs only its own."""
+    files = write_notebooks(tmp_path, student=True)
+    for stem in BOOK.chapters:
+        cells = code_cells(for_audience(BOOK.read(stem), left_out="report"))
+        lesson = "\n".join(cell.source for cell in cells if not role(cell))
+        for number, exercise in enumerate(BOOK.exercises(stem), 1):
+            files.append(tmp_path / f"{stem}_{number}.py")
+            files[-1].write_text("\n".join([lesson, *astuple(exercise)]), "utf-8")
     command = [sys.executable, "-m", "ruff", "check", "--isolated", "--no-cache", "--select=F821"]
-    result = subprocess.run([*command, *notebooks], capture_output=True, text=True)
+    result = subprocess.run([*command, *files], capture_output=True, text=True)
     assert result.returncode == 0, result.stdout

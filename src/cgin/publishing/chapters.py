@@ -173,3 +173,6 @@ def _check_exercises(stem: str, notebook: NotebookNode) -> None:
             "'exercise', a code cell tagged 'answer', cells tagged 'solution', and a code cell "
             "tagged 'check', in that order."
         )
+    for cell in code_cells(notebook):
+        if role(cell) == "check" and "verify" not in _defined(cell.source):
+            raise BookError(f"{locate(stem, cell)}: a check defines verify(answer, solution).")

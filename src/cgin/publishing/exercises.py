@@ -54,7 +54,7 @@ def audit(exercise: Exercise, solved: Names) -> None:
         raise RuntimeError(f"the check rejects the solution: {fault}")
     if not _fault(exercise, blank, solved):
         raise RuntimeError("the check accepts the blank")
-    for name in exercise.asked if "def verify(" in exercise.test else ():
+    for name in exercise.asked:
         if not _fault(exercise, solved | {name: _spoilt(solved[name])}, solved):
             raise RuntimeError(f"the check accepts nonsense for {name}")
 
@@ -74,9 +74,6 @@ def _mark(exercise: Exercise, names: Names) -> str:
 def _fault(exercise: Exercise, answer: Names, solved: Names) -> str | None:
     """Return the test's hint, or the error that the answer raised, or None if all is well."""
     try:
-        if "def verify(" not in exercise.test:
-            _after(exercise.test, answer)
-            return None
         verify = _after(exercise.test, solved)["verify"]
         with capture_output():
             verify(SimpleNamespace(**answer), SimpleNamespace(**solved))
