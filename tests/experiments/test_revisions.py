@@ -12,8 +12,9 @@ import pytest
 
 import cgin
 from cgin.experiments import Run, tasks
-from cgin.experiments.provenance import hardware, versions
 from cgin.experiments.beyond.masked import count, resemble
+from cgin.experiments.beyond.statistics import estimate, rank_nodes
+from cgin.experiments.provenance import hardware, versions
 from cgin.experiments.runs import revised
 from cgin.methods import METHODS
 
@@ -49,6 +50,8 @@ CASES = {method: fitted(method) for method in METHODS} | {
     "measure": Run(tasks.measure, {"network": "forest-fire", "parameters": {"n": 50}, "seed": 0}),
     "resemble": Run(resemble, {"network": "karate", "method": "pa", "seed": 0}),
     "count": Run(count, {"network": "karate", "seed": 0}),
+    "estimate": Run(estimate, {"network": "karate", "seed": 0}),
+    "rank_nodes": Run(rank_nodes, {"network": "karate", "seed": 0}),
     "score": Run(tasks.score, {"network": "karate", "method": "random-de", "seed": 0}),
 }
 
