@@ -26,6 +26,7 @@ parts:
       - file: book/beyond/masked_completion
       - file: book/beyond/correcting_statistics
       - file: book/beyond/named_nodes
+      - file: book/beyond/known_degrees
       - file: book/beyond/benchmark
       - file: book/beyond/your_network
       - file: book/beyond/speed_and_scale

@@ -61,11 +61,11 @@ def test_a_range_starts_where_the_degrees_allow():
     ("graph", "n_missing", "degrees", "message"),
     [
         (TOY, None, {"C": 2}, "'C' has 3 observed neighbours"),
-        (TOY, 2, {"D": 4}, "'D' lacks 3 neighbours, but only 2"),
-        (TOY, (1, 2), {"D": 4}, "'D' lacks 3 neighbours, but only 2"),
+        (TOY, 2, {"D": 4}, "'D' lacks 3 neighbours, .* only 2"),
+        (TOY, (1, 2), {"D": 4}, "'D' lacks 3 neighbours, .* only 2"),
         (TOY, None, {"A": 2}, "show no missing node"),
         (TOY, None, {"A": 10**12}, "limit"),
-        (nx.complete_bipartite_graph(3, 3), {0: 5, 1: 1}, {0: 5}, "only 1 .* other side"),
+        (nx.complete_bipartite_graph(3, 3), {0: 5, 1: 1}, {0: 5}, "other side is only 1"),
     ],
 )
 def test_impossible_degrees_are_refused(graph, n_missing, degrees, message):

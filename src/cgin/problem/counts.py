@@ -162,9 +162,9 @@ def _with_room(seen: Observation) -> Observation:
         return _with_room(replace(seen, sides=None))
     i = np.nanargmax(stubs - room)
     raise ValueError(
-        f"By its true degree, {seen.nodes[i]!r} lacks {stubs[i]:.0f} neighbours, but only "
-        f"{room[i]} nodes{' of the other side' * seen.two_mode} are missing. Mend that degree, or "
-        "leave out --missing (n_missing=) to have the count estimated."
+        f"By its true degree, {seen.nodes[i]!r} lacks {stubs[i]:.0f} neighbours, but the number of "
+        f"missing nodes{' on the other side' * seen.two_mode} is only {room[i]}. Mend that degree, "
+        "or leave out --missing (n_missing=) to have the count estimated."
     )
 
 

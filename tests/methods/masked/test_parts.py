@@ -46,7 +46,9 @@ def test_the_growing_graph_keeps_true_counts():
     assert (-np.diff(growth.census[0])).tolist()[:3] == nx.degree_histogram(whole)[:3]
 
 
-def test_lining_up_undoes_a_renaming():
+@pytest.mark.parametrize("limit", [0, 100])
+def test_lining_up_undoes_a_renaming(limit, monkeypatch):
+    monkeypatch.setattr("cgin.methods.masked.consensus.MAX_MATCHED_NODES", limit)
     seen = cgin.observe(nx.complete_graph(4), 3)
     template = csr_array([[0.9, 0, 0], [0.8, 0.3, 0], [0, 0.9, 0], [0, 0, 0]])
     drawn = np.array([[0, 6], [1, 6], [2, 4], [3, 5], [4, 6]])

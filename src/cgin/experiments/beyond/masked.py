@@ -175,8 +175,10 @@ def known_degrees(networks: Sequence[str] = REAL, seeds: Sequence[int] = range(4
 
 def unknown_count(networks: Sequence[str] = REAL, seeds: Sequence[int] = range(20)) -> list[Run]:
     """The count that true degrees give under uniform hiding, and after a crawl."""
+    # Bio_D is in many small pieces, so its crawls can end with no frontier at all.
+    crawled = [network for network in networks if network != "bio-d"]
     return grid(count, network=networks, seed=seeds) + grid(
-        count, network=networks, seed=seeds[:3], mechanism=["snowball"]
+        count, network=crawled, seed=seeds[:3], mechanism=["snowball"]
     )
 
 

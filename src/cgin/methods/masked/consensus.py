@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array, hstack
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
+from cgin.checks import MAX_MATCHED_NODES
 from cgin.edge_models import EdgeModel
 from cgin.methods.masked.degrees import fill
 from cgin.methods.masked.growing import Grower
@@ -15,6 +16,7 @@ from cgin.problem import Observation
 MOST_DRAWS, FEWEST_DRAWS = 128, 4
 DRAWN_EDGES = 140_000  # over all draws, if that makes a number between those two
 MAX_LENT = 64  # a node with more neighbours than this does not lend them its counts
+MAX_WIDELY_BLURRED = 10_000  # observed nodes; past that, a second step would fill the memory
 UNSEEN = 0.02  # the share of each probability that is kept for edges that no draw had
 
 
@@ -75,7 +77,9 @@ def consensus(
     No, Nm, A = seen.n_observed, seen.n_missing, seen.adjacency
     degree = np.diff(A.indptr)
     step = diags_array(1 / np.maximum(degree, 1)) @ A @ diags_array(1.0 * (degree <= MAX_LENT))
-    steps = [step, step] if seen.sides is None else [step @ step]
+    steps = [step] * (1 + (No <= MAX_WIDELY_BLURRED))
+    if seen.sides is not None:  # only an even number of steps stays on one side
+        steps = [step @ step] if len(steps) == 2 else []
     template = blurred(csr_array((np.ones(Nm), (anchors(seen, lost), range(Nm))), (No, Nm)), steps)
     for few in (8, 4, 2, 1):  # the early rounds need only some of the draws
         scaled = diags_array(lost / (template.sum(axis=1) + UNSEEN)) @ template
@@ -113,11 +117,25 @@ def line_up(edges: np.ndarray, template: csr_array, seen: Observation) -> np.nda
     alike = absent.repeat(np.diff(overlap.indptr)) == absent[overlap.indices]
     overlap.data = (hundredths + 1) * (alike & (hundredths > 0))
     overlap.eliminate_zeros()
-    # A node may stay unmatched, by taking a spare column. It then gets any free one on its side.
-    place = min_weight_full_bipartite_matching(hstack([overlap, eye_array(Nm)], "csr"), True)[1]
+    place = match(overlap)  # a node that stays unmatched gets any free place on its side
     free, spare = np.setdiff1d(np.arange(Nm), place), np.flatnonzero(place >= Nm)
     place[spare[np.argsort(absent[spare])]] = free[np.argsort(absent[free])]
     return np.append(np.arange(No), No + place)[edges]
+
+
+def match(overlap: csr_array) -> np.ndarray:
+    """Give each row a column of its own, or a number past the last column if it stays unmatched."""
+    n = overlap.shape[0]
+    if n <= MAX_MATCHED_NODES:
+        return min_weight_full_bipartite_matching(hstack([overlap, eye_array(n)], "csr"), True)[1]
+    # The best matching takes quadratic time, so here each row asks only for its best column.
+    entries, place = overlap.tocoo(), np.full(n, n)
+    best = np.flatnonzero(entries.data == overlap.max(axis=1).toarray()[entries.row])
+    best = best[np.argsort(-entries.data[best], kind="stable")]
+    for ends in entries.coords:
+        best = best[np.sort(np.unique(ends[best], return_index=True)[1])]
+    place[entries.row[best]] = entries.col[best]
+    return place
 
 
 def blurred(shares: csr_array, steps: list[csr_array]) -> csr_array:
