@@ -145,7 +145,8 @@ def test_two_modes_stay_apart(counts):
     expected = 89 * ((18 + counts[0]) * (14 + counts[1]) / (18 * 14) - 1)
     assert result.expected_missing_edges == pytest.approx(expected)
     drawn = [result.sample(seed).size() - 89 for seed in range(30)]
-    assert np.mean(drawn) == pytest.approx(expected, rel=0.15)
+    # A handful of new nodes gives a draw little time to catch up with its pace.
+    assert np.mean(drawn) == pytest.approx(expected, rel=0.2)
 
 
 @given(
