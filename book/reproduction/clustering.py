@@ -131,7 +131,7 @@ show(
     fig,
     caption=f"""C-GIN's advantage as a ring is rewired, while its clustering falls from
     {clustering[0]:.2f} to {clustering[1]:.3f}. Lines are means, and bands one standard deviation, over
-    {scores.seed.nunique()} rings of {scores.n.max():,.0f} nodes. The crosses are read by eye from the
+    {scores.seed.nunique()} rings of {scores.n.max():,.0f} nodes. A line only joins the points that were run. The crosses are read by eye from the
     paper's first version. {provenance}""",
     alt="C-GIN's gain and lift against the rewiring probability, by region and by training.",
 )
@@ -139,12 +139,16 @@ gain, lift = (means[name].map(lambda x: f"{x:z.2f}".replace("-", "−")) for nam
 for t in trainings:
     say(f"""
         **{t}.** For observed–unobserved pairs, the gain goes from {gain[t, OU, 0]} on the perfect ring to
-        {gain[t, OU, 1]} at $p = 1$, and the lift from {lift[t, OU, 0]} to {lift[t, OU, 1]}. The gain's
-        correlation with clustering is {means.gain[t, OU].corr(clustering):.2f}. Between missing nodes, the
+        {gain[t, OU, 1]} at $p = 1$, and the lift from {lift[t, OU, 0]} to {lift[t, OU, 1]}. Between missing nodes, the
         gain goes from {gain[t, UU, 0]} to {gain[t, UU, 1]}, and the lift from {lift[t, UU, 0]} to
         {lift[t, UU, 1]}.
     """)
-say(f"The paper's two gains start at about {by_eye[OU]} and {by_eye[UU]}.")
+in_step = means.gain["Our training", OU].corr(clustering)
+say(f"""
+    The paper's two gains start at about {by_eye[OU]} and {by_eye[UU]}. We ran the authors' training at
+    {len(means.gain[trainings[0], OU])} values of $p$, and ours at {len(clustering)}. Across those, our
+    observed–unobserved gain has a correlation of {in_step:.2f} with the rings' clustering.
+""")
 show_claim(5)
 assert (means.xs(0, level="p") > means.xs(1, level="p") + 0.03).all(axis=None)
 assert means.lift.xs(1, level="p").abs().max() < 0.04

@@ -73,6 +73,14 @@ show(
 # %% tags=["hide-input"]
 theirs = show_ablation("gamma_ablation")
 show_claim(7)
+slow = theirs.groupby("gamma").value.mean()
+assert slow["none"] < slow["adaptive"] - 0.2
+say(f"""
+    As the paper says, C-GIN fails without γ: it scores {slow["none"]:.3f}, where a coin scores 0.5 and the
+    adaptive rule {slow["adaptive"]:.3f}. A static γ scores {slow["static"]:.3f}, an estimated one
+    {slow["estimated"]:.3f}, and the specified 0.001 scores {slow["specified"]:.3f}. Our first test asks for
+    more than a failure, namely that leaving γ out is worse than *every* other rule.
+""")
 
 # %% [markdown]
 # ## With our training, on all five networks

@@ -74,7 +74,7 @@ show(
 # would care about.
 
 # %% tags=["hide-input"]
-theirs = show_ablation("interval_ablation", in_words)
+show_ablation("interval_ablation", in_words)
 show_claim(9)
 
 # %% [markdown]

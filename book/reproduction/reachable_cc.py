@@ -142,7 +142,7 @@ measures["mean_degree"] = 2 * measures.edges / measures.nodes
 reach = measures.reachable_cc[scores.network.unique()].sort_values()
 table_3 = published().query("table == 3").pivot_table("auc", "network", ["method", "region"])
 their_gain = table_3["cgin"] - table_3["random-de"]
-provenance = stored("released_tables", "released_lattices", "reachable_cc", "network_table")
+provenance = stored("released_tables", "reachable_cc", "network_table")
 looks = dict(zip(reach.index, zip("sD^voPX", theme.SERIES, strict=True), strict=True))
 
 fig, axes = theme.figure(2, len(by_training), height=6, sharex=True, sharey="row", squeeze=False)

@@ -197,7 +197,12 @@ say(f"""
 show_claim(3)
 with folded("This region in a picture"):
     show_region(UU)
+leads = evidence(3)
+assert (leads["mean"] > 0).all()
 say(f"""
+    With the authors' training, C-GIN is ahead on average on all {len(leads)} networks, as the paper says. On
+    {(leads.outcome != "supported").sum()} of them the runs scatter too widely for five splits to make that sure.
+
     The size of C-GIN's lead over its best rival depends on the scoring. With the authors' training it runs
     {span(evidence(3)["mean"])}, as above. It runs {span(evidence(3, View(matching="converged"))["mean"])}
     if the matching goes on until it converges, and {span(evidence(3, View(score="lift"))["mean"])} if we
@@ -259,7 +264,8 @@ say(f"""
 
     It does. Over all unknown pairs, our training adds between {added.min():.2f} and {added.max():.2f} to the
     AUC, depending on the network. That is why every
-    verdict in this book is given for both.
+    verdict in this book is given for both. The third preset, "paper", is the model as the paper's text
+    describes it. The text gives no training settings, and we have not run that preset at full length.
 """)
 
 # %% [markdown]
@@ -338,17 +344,29 @@ step = (theirs[OU, "g-gcn"] - theirs["all", "g-gcn"]).sort_values()
 noise = select(scores, UU).query("method == 'random-de' and network == 'co-author'")
 assert gap["all", "random-de"].abs().max() < 0.05 and step.idxmax() == "co-author"
 assert gap[OU, "g-gcn", "co-author"] < 0 and gap["all", "pa", "bio-s"] < 0 < gap[OU, "pa", "bio-d"]
+sparse = ["power", "cora"]
+passed = course[sparse].gt(target[sparse]).idxmax()
+assert (gap["all", "cgin"][sparse] > 0).all() and gap["all", "g-gcn", "bio-d"] > 0.05
+assert (
+    "bio-d" not in fast_g_gcn
+    and value[OU, "g-gcn", "bio-d"] > value[OU, "cgin", "bio-d"] > theirs[OU, "g-gcn", "bio-d"]
+)
 assert gap[UU, "random-de", "co-author"] < 0
 say(f"""
     Random-De has nothing to tune, so a fault in our splits, matching or AUC should show there. Over all
     unknown pairs it is within {gap["all", "random-de"].abs().max():.3f} of the paper on every network. We
     therefore look to the methods for the gaps.
 
-    **C-GIN**, trained as its authors train it, differs from the paper over all unknown pairs by
-    {listed(f"{x:+.3f} on {theme.label(name)}" for name, x in gap["all", "cgin"].items()).replace(" -", " −")}.
-    One split's score has a standard deviation {span(rerun.spread["all", "cgin"], 3)}, and our splits are
-    not the authors'.
+    **C-GIN**, trained as its authors train it, is within {gap["all", "cgin"][clustered].abs().max():.3f} of
+    the paper on the three clustered networks, over all unknown pairs. But it is
+    {gap["all", "cgin", "power"]:.3f} above the paper on Power, and {gap["all", "cgin", "cora"]:.3f} above
+    on Cora. On those two, the score passes the published one on its way up, by epoch
+    {passed.max():,}. So the paper may report an earlier epoch there, though we
+    cannot know.
 
+    **G-GCN is above the paper on Bio_D**, by {gap["all", "g-gcn", "bio-d"]:.3f} over all unknown pairs, even
+    when trained as its own authors train it. The paper does not say how it trained G-GCN. This stronger
+    rival is one reason that claim 4 does not come back on Bio_D.
 
     **G-GCN is below the paper on Co-Author**, from missing to observed nodes:
     {value[OU, "g-gcn", "co-author"]:.3f} against {theirs[OU, "g-gcn", "co-author"]:.3f}. We cannot explain

@@ -79,7 +79,7 @@ def judge(store, number, sign=1, noise=0.001):
     store["latest_nodes"] = made_up("latest_nodes", sign, noise)
     if experiment == "real_networks":
         ours = ours[ours.fraction == 0.2]
-    store[RELEASED[experiment][0]] = as_released(ours, experiment)
+    store[RELEASED[experiment]] = as_released(ours, experiment)
 
 
 def outcomes(number, view=None):

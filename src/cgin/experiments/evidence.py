@@ -16,13 +16,13 @@ from cgin.methods import method_settings
 TRAININGS = {"authors": "Authors' training", "ours": "Our training"}
 TABLES = ("synthetic_networks", "real_networks")
 ABLATED = {f"{setting}_ablation": setting for setting in ("gamma", "encoder", "interval")}
-# For each experiment under our training, those that repeat its runs under the authors'.
+# For each experiment under our training, the one that repeats its runs under the authors'.
 RELEASED = {
-    "synthetic_networks": ["released_tables"],
-    "real_networks": ["released_tables"],
-    "clustering": ["released_clustering"],
-    "reachable_cc": ["released_tables", "released_lattices"],
-    **{experiment: ["released_ablations"] for experiment in ABLATED},
+    "synthetic_networks": "released_tables",
+    "real_networks": "released_tables",
+    "clustering": "released_clustering",
+    "reachable_cc": "released_tables",
+    **dict.fromkeys(ABLATED, "released_ablations"),
 }
 
 
@@ -113,7 +113,7 @@ def lead(wide: pd.DataFrame, first: str, rivals: Sequence[str] = ()) -> tuple[pd
 
 def _released(experiment: str, ours: pd.DataFrame) -> pd.DataFrame:
     """Return the runs under the authors' training that belong to an experiment."""
-    runs = pd.concat(map(stored_scores, RELEASED[experiment]), ignore_index=True)
+    runs = stored_scores(RELEASED[experiment])
     if runs.empty:
         return runs
     runs = runs[runs.network.isin(ours.network) & runs.method.isin(ours.method)]

@@ -97,13 +97,15 @@ def interval_ablation(
 
 
 def presets(seeds: Seeds = range(3)) -> list[Run]:
-    """Co-Author under each preset."""
+    """Co-Author under our training and under the authors'."""
     settings = [{"preset": "tuned"}, _as_released()]
     return grid(score, network=["co-author"], method=["cgin"], settings=settings, seed=seeds)
 
 
 def released_tables(
-    networks: Names = (*REAL[:4], *SYNTHETIC), with_g_gcn: Names = (), seeds: Seeds = FIVE
+    networks: Names = (*REAL, *SYNTHETIC),
+    with_g_gcn: Names = ("co-author", "bio-s", "bio-d"),
+    seeds: Seeds = FIVE,
 ) -> list[Run]:
     """Tables 1 and 3, with C-GIN, and on some networks G-GCN, trained as its authors train it."""
     cells = [(name, "cgin", _as_released()) for name in networks]
@@ -122,21 +124,16 @@ def released_tables(
     ]
 
 
-def released_clustering(rewirings: Sequence[float] = (), seeds: Seeds = FIVE) -> list[Run]:
+def released_clustering(rewirings: Sequence[float] = (0, 1), seeds: Seeds = FIVE) -> list[Run]:
     """Figure 3 under the authors' training."""
     rings = [{"k": 6, "p": float(p)} for p in rewirings]
     axes: dict[str, Any] = {"method": ["cgin"], "settings": [_as_released()], "seed": seeds}
     return grid(score, network=["ws"], parameters=rings, **axes)
 
 
-def released_lattices(networks: Names = (), seeds: Seeds = FIVE) -> list[Run]:
-    """Figure 4's lattices under the authors' training. Its other networks are in Table 3."""
-    return grid(score, network=networks, method=["cgin"], settings=[_as_released()], seed=seeds)
-
-
 def released_ablations(networks: Names = ("co-author",), seeds: Seeds = FIVE) -> list[Run]:
     """Figures 5 and 6, and claim 9, under the authors' training."""
-    changes: dict[str, Sequence[Any]] = {}
+    changes: dict[str, Sequence[Any]] = {"gamma": GAMMAS[1:]}
     settings = [_as_released(**{name: x}) for name, values in changes.items() for x in values]
     axes: dict[str, Any] = {"network": networks, "method": ["cgin"], "seed": seeds}
     return grid(score, settings=[_as_released(), *settings], **axes)
@@ -187,7 +184,6 @@ EXPERIMENTS: dict[str, Callable[[], list[Run]]] = {
         presets,
         released_tables,
         released_clustering,
-        released_lattices,
         released_ablations,
         matching,
         what_the_score_measures,

@@ -32,7 +32,7 @@ def beside_stored(method: MethodLike, networks: Sequence[str], entry: str) -> pd
     tuned, released = stored_scores("what_the_score_measures"), stored_scores("released_tables")
     parts = [own, tuned.assign(entry=tuned.method.map(label))]
     if not released.empty:
-        parts.append(released.query("method == 'cgin'").assign(entry="C-GIN, authors'"))
+        parts.append(released.query("method == 'cgin'").assign(entry="C-GIN (authors')"))
     scores = pd.concat(parts, ignore_index=True)
     scores = scores[scores.network.isin(networks)]
     return scores.query("region == 'all' and matching == 'one-step'")

@@ -78,7 +78,7 @@ def show_ablation(experiment: str, rename: Callable[[Any], Any] = label) -> pd.D
         caption=f"""With the authors' training, mean AUC runs from {means.min():.3f}
         ({means.idxmin()}) to {means.max():.3f} ({means.idxmax()}). Both trainings have the same
         {runs.seed.nunique()} splits, with a fifth hidden. The grey line from a control to its score
-        is the lift. {stored(*RELEASED[experiment], experiment)}""",
+        is the lift. {stored(RELEASED[experiment], experiment)}""",
         alt=f"AUC by {setting}, with the authors' training on the left and ours on the right.",
     )
     return theirs
