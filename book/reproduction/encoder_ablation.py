@@ -72,13 +72,12 @@ show(
 # %% tags=["hide-input"]
 theirs = show_ablation("encoder_ablation")
 show_claim(8)
-if not theirs.empty:
-    slow = theirs.groupby("encoder").value.mean()
-    rivals = listed(f"{theme.label(name)} {x:.3f}" for name, x in slow.drop("gin").items())
-    say(f"""
-        On {listed(theirs.network.unique())}, GIN's AUC is {slow["gin"]:.3f}, against {rivals}. That is thin
-        evidence on a claim about networks in general, so the rest of this chapter uses our faster training.
-    """)
+slow = theirs.groupby("encoder").value.mean()
+rivals = listed(f"{x:.3f} for {theme.label(name)}" for name, x in slow.drop("gin").items())
+say(f"""
+    On {listed(theirs.network.unique())}, GIN's AUC is {slow["gin"]:.3f}, against {rivals}. One network is thin
+    evidence on a claim about networks in general, so the rest of this chapter uses our faster training.
+""")
 
 # %% [markdown]
 # ## A fair contest

@@ -132,8 +132,8 @@ def released_clustering(rewirings: Sequence[float] = (0, 1), seeds: Seeds = FIVE
 
 
 def released_ablations(networks: Names = ("co-author",), seeds: Seeds = FIVE) -> list[Run]:
-    """Figures 5 and 6, and claim 9, under the authors' training."""
-    changes: dict[str, Sequence[Any]] = {"gamma": GAMMAS[1:]}
+    """Figure 5, and Figure 6 without GAT, under the authors' training."""
+    changes = {"gamma": GAMMAS[1:], "encoder": ("gcn", "tag", "sgc")}
     settings = [_as_released(**{name: x}) for name, values in changes.items() for x in values]
     axes: dict[str, Any] = {"network": networks, "method": ["cgin"], "seed": seeds}
     return grid(score, settings=[_as_released(), *settings], **axes)
