@@ -74,9 +74,14 @@ theirs = show_ablation("encoder_ablation")
 show_claim(8)
 slow = theirs.groupby("encoder").value.mean()
 rivals = listed(f"{x:.3f} for {theme.label(name)}" for name, x in slow.drop("gin").items())
+alike, _, precision = claims.evidence(8).itertuples()
+assert slow.idxmax() == "gin" and alike.low > claims.ALIKE and precision.high < 0
 say(f"""
-    On {listed(theirs.network.unique())}, GIN's AUC is {slow["gin"]:.3f}, against {rivals}. One network is thin
-    evidence on a claim about networks in general, so the rest of this chapter uses our faster training.
+    On {listed(theirs.network.unique())}, GIN's AUC is {slow["gin"]:.3f}, against {rivals}. So GIN does have the
+    highest AUC. But the paper says that the others *match* its AUC and trail it in average precision (AP),
+    and we find otherwise: they trail in AUC, and one of them is ahead in AP over all pairs.
+
+    One network is thin evidence on a claim about networks in general, so the rest of this chapter uses our faster training.
 """)
 
 # %% [markdown]

@@ -34,6 +34,7 @@ import pandas as pd
 import cgin
 from cgin.experiments import claims, compute, grids, load_results, published, tidy_scores
 from cgin.experiments.claims import OU, UU
+from cgin.experiments.evidence import View
 from cgin.networks.statistics import reachable_cc
 from cgin.plots import theme
 from cgin.plots.evidence import both_trainings, show_claim, stored, tests_table
@@ -177,9 +178,11 @@ show(
 
 # %% tags=["remove-input"]
 show_claim(6)
+whole = View("ours", paired=False)
 say(f"""
-    An undecided test does not mean that the paper is wrong. With {len(reach)} points, only a tight trend
-    could pass.
+    An undecided test does not mean that the paper is wrong. With {claims.evidence(6).n.iloc[0]} points, only
+    a tight trend could pass. The verdicts above lack the two lattices, and adding them can change the result:
+    with our training on all {len(reach)} networks, the claim is *{claims.verdicts(whole).verdict[6]}*.
 
     The gain subtracts Random-De's score, which varies from network to network for reasons of its own. We
     can instead use C-GIN's [lift](sgm_evaluation) over its own control. That is not the paper's measure,
@@ -187,6 +190,10 @@ say(f"""
 """)
 table(
     tests_table(6, claims.VIEWS["Lift, not score"]), "Claim 6, with the lift in place of the gain."
+)
+table(
+    tests_table(6, View(score="lift", paired=False)),
+    "The same, but with the two lattices added under our training.",
 )
 
 lifts = scores.query("method == 'cgin' and matching == 'one-step' and metric == 'auc'")

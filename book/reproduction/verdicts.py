@@ -55,7 +55,10 @@ for row in tests[tests.outcome == "contradicted"].reset_index("claim").itertuple
             " -0", " −0"
         )
     )
+assert claims.evidence(8).low.iloc[0] > claims.ALIKE
 say("""
+    The statement that other encoders match GIN's AUC fails because GIN does *better* than the paper says.
+
     These verdicts use the paper's own score, except that we match KronEM like every other method. A verdict
     of *reproduced* says that we see what the authors saw.
     [What that score measures](what_the_score_measures) is a separate question.
