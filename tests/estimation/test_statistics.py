@@ -108,7 +108,7 @@ def test_the_right_mechanism_beats_assuming_uniform(mechanism):
 
 
 def test_intervals_allow_for_hubs_that_left_no_trace():
-    ratios = trials("hubs", "hubs", 5).loc[["mean_degree", "largest_eigenvalue"]]
+    ratios = trials("hubs", "hubs", 10).loc[["mean_degree", "largest_eigenvalue"]]
     assert held(ratios).mean() >= 0.8
     assert (ratios.high - ratios.low).mean() < 1.2
 

@@ -8,6 +8,8 @@ from cgin.networks.statistics import describe
 
 SIZES = {
     "ba": 1024,
+    "triangular": 1089,
+    "tree": 1000,
     "ws": 1024,
     "forest-fire": 1024,
     "kronecker": 1024,
@@ -33,7 +35,7 @@ def test_defaults_give_a_simple_graph_of_the_papers_size(name):
 def test_the_seed_decides_the_draw(name):
     first, again, other = (set(generators.GENERATORS[name](seed=s).edges) for s in (1, 1, 2))
     assert first == again
-    assert (first == other) == (name in {"grid", "circulant"})
+    assert (first == other) == (name in {"grid", "triangular", "circulant"})
 
 
 def test_barabasi_albert_follows_its_degree_law():

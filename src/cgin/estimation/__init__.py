@@ -78,11 +78,8 @@ def estimate_statistics(
     >>> import cgin
     >>> import networkx as nx
     >>> table = cgin.estimate_statistics(nx.complete_graph(16), 4, statistics={"nodes": len})
-    >>> table.loc[["mean_degree", "nodes"], ["observed", "estimate"]].round(1)
-                 observed  estimate
-    statistic
-    mean_degree      15.0      19.0
-    nodes            16.0      20.0
+    >>> table.estimate[["mean_degree", "nodes"]].round(1).to_dict()
+    {'mean_degree': 19.0, 'nodes': 20.0}
     """
     functions = named(statistics)
     ranges = _checked_bounds(bounds or {}, functions)

@@ -29,6 +29,13 @@ from cgin.cli import main
 atexit.register(lambda: print(open("/proc/self/status").read()))
 main(sys.argv[1:])
 """
+COPY = """
+import sys, time, networkx as nx
+start = time.perf_counter()
+graph = nx.read_edgelist(sys.argv[1], delimiter=",")
+nx.write_edgelist(graph, sys.argv[2], delimiter=",", data=False)
+print(time.perf_counter() - start)
+"""
 
 
 def benchmark_split(n: int, seed: int, shape: str = "sparse") -> Split:
@@ -46,17 +53,12 @@ def time_command(
         pd.DataFrame(seen.nodes[seen.ends], columns=["source", "target"]).to_csv(path, index=False)
         options = ["--missing", str(seen.n_missing), "--method", method, "--seed", str(seed)]
         del seen
+        copying = _python(COPY, str(path), str(path.with_name("copy.csv")))
         start = time.perf_counter()
-        graph = nx.read_edgelist(path, delimiter=",")
-        nx.write_edgelist(graph, path.with_name("copy.csv"), delimiter=",", data=False)
-        copied = time.perf_counter()
-        del graph
-        arguments = ["complete", str(path), "-o", str(path.with_name("whole.csv")), *options]
-        begun = time.perf_counter()
-        said = subprocess.check_output([sys.executable, "-c", COMMAND, *arguments], text=True)
+        said = _python(COMMAND, "complete", str(path), "-o", f"{folder}/whole.csv", *options)
         return found | {
-            "networkx_seconds": copied - start,
-            "total_seconds": time.perf_counter() - begun,
+            "networkx_seconds": float(copying),
+            "total_seconds": time.perf_counter() - start,
             "peak_mb": int(re.findall(r"VmHWM:\s*(\d+) kB", said)[0]) * 1024 / 1e6,
         }
 
@@ -86,6 +88,11 @@ def time_epoch(
     epochs = max(200_000 // n, 20)
     setting_up = min(seconds(1), seconds(1))
     return {"epoch_seconds": (seconds(1 + epochs) - setting_up) / epochs}
+
+
+def _python(code: str, *arguments: str) -> str:
+    """Run code in a new process, and return what it prints."""
+    return subprocess.check_output([sys.executable, "-c", code, *arguments], text=True)
 
 
 BENCHMARKS = (time_command, time_epoch)

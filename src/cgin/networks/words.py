@@ -14,7 +14,7 @@ def words(cell: str) -> tuple[str, ...]:
 
 def count(number: int, noun: str) -> str:
     """Return "1 edge" or "2 edges"."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def shape(name: str) -> str:
