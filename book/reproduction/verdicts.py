@@ -78,7 +78,7 @@ if len(fast := judged.query("method == 'g-gcn' and preset == 'tuned'").network.u
 gaps.append("Table 3 with 10% and 30% hidden, on which no verdict rests.")
 cost = select(judged).query("method == 'cgin'").groupby("network").fit_seconds.mean()
 say(f"""
-    ### What we did not run
+    ## What we did not run
 
     One run of the authors' training took us from {cost.min():.0f} to {cost.max():.0f} seconds of processor
     time. These parts were **not run** with it:
