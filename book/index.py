@@ -78,7 +78,10 @@ say(f"""
     ## The verdicts
 """)
 show_verdicts()
+encoders = claims.evidence(8)
+assert encoders.low.iloc[0] > claims.ALIKE and encoders.high.iloc[2] < 0
 say("""
+    Claim 8 fails in both directions: GIN's AUC leads by more than claimed, but its precision can trail.
     *Inconclusive* means that our runs were too few to tell. [The full account](verdicts) has the rule, and
     shows which verdicts change with the scoring.
 """)

@@ -200,6 +200,14 @@ table(
     component is a share of the nodes. The larger the eigenvalue, the more easily things spread.""",
     digits=2,
 )
+held = (estimates.low - 1e-9 <= known) & (estimates.high + 1e-9 >= known)
+biggest = max(degree for _, degree in split.graph.degree(split.hidden))
+say(f"""
+    Here {held.sum()} of the {len(held)} intervals hold the truth. One split is one roll of the dice,
+    and all rows share its luck. What counts most is whether a hub went missing: the best-connected
+    hidden node had {biggest} neighbours, where the most that any observed one shows is
+    {max(degree for _, degree in split.observed.degree)}.
+""")
 
 # %% [markdown]
 # ## How close does it come?
@@ -236,7 +244,7 @@ errors = pooled(runs, "network", columns)
 fig, ax = theme.figure(height=4)
 rows = np.arange(len(errors))
 ax.hlines(rows, errors.iloc[:, 1], errors.iloc[:, 0], color=theme.CONTROL, zorder=1)
-ax.plot(errors.iloc[:, 0], rows, "o", color=theme.OBSERVED, label="As observed")
+ax.plot(errors.iloc[:, 0], rows, "o", color=theme.OBSERVED, mfc="white", label="As observed")
 ax.plot(errors.iloc[:, 1], rows, "o", color=STEP, label="Estimated")
 ax.set_yticks(rows, [theme.label(name) for name in errors.index])
 ax.set(xlim=0, ylim=(len(errors) - 0.5, -0.5), xlabel="Mean relative error of five statistics")
@@ -298,6 +306,8 @@ table(
 say(f"""
     Estimating leaves **{spread.estimating.mean() / spread.ignoring.mean():.2f}** of the error of the
     observed value. The sampled route weighed most in {spread.by_sampled.mean():.0%} of the cases.
+    At worst the intervals hold only {spread.groupby("multiple").coverage.mean().min():.0%} of the
+    time, at {spread.groupby("multiple").coverage.mean().idxmin()}, so read them as too narrow there.
 """)
 
 # %% [markdown]

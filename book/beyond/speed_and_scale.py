@@ -85,12 +85,13 @@ table(
 )
 each = commands[commands.method == "masked"].groupby("kind").total_seconds.sum()
 each /= commands[commands.method == "masked"].groupby("kind").edges.sum()
-each /= large.total_seconds / large.edges
+per_edge = ours.total_seconds / ours.edges
 say(f"""
     A small file takes {ours.total_seconds.iloc[0]:.1f} seconds, much of it spent on rehearsals: small
     networks get up to 300, so that their intervals hardly depend on the seed, and large ones as few as
-    six. For each observed edge, the dense network costs {each["dense"]:.1f} times as much as the sparse
-    one of {ours.index[-2]:,} nodes, and the grid {each["grid"]:.1f} times.
+    six. For each observed edge, the dense network costs {each["dense"] / per_edge[100_000]:.1f} times as
+    much as the sparse one of 100,000 nodes, which has about as many edges. The grid costs
+    {each["grid"] / per_edge[10_000]:.1f} times as much as its like, the sparse one of 10,000 nodes.
 """)
 
 # %% [markdown]

@@ -3,7 +3,7 @@
 import networkx as nx
 import numpy as np
 import torch
-from torch_geometric.nn import GAE
+from torch_geometric.nn import GAE, GINConv
 
 from cgin.methods.gin import Settings
 from cgin.methods.gin.encoder import Encoder
@@ -11,14 +11,22 @@ from cgin.methods.torch_tools import seeded
 from cgin.networks.convert import adjacency
 
 
-def train_stock_gae(graph: nx.Graph, n_missing: int, epochs: int, seed: int) -> None:
-    """Train C-GIN's encoder on an edge index, with `GAE.recon_loss` and its negative sampling."""
+def train_stock_gae(graph: nx.Graph, n_missing: int, epochs: int, seed: int) -> list[float]:
+    """Train C-GIN's encoder with the stock `GINConv` and `GAE.recon_loss`; return the losses."""
     N, settings = len(graph) + n_missing, Settings()
     edge_index = torch.as_tensor(np.array(adjacency(graph).nonzero()), dtype=torch.long)
     with seeded(np.random.default_rng(seed), N):
-        model = GAE(Encoder(N, settings))
+        encoder = Encoder(N, settings)
+        encoder.layers = torch.nn.ModuleList(
+            GINConv(ours.nn, train_eps=True) for ours in encoder.layers
+        )
+        model = GAE(encoder)
         adam = torch.optim.Adam(model.parameters(), settings.learning_rate)
+        losses = []
         for _ in range(epochs):
             adam.zero_grad()
-            model.recon_loss(model.encode(edge_index), edge_index).backward()
+            loss = model.recon_loss(model.encode(edge_index), edge_index)
+            loss.backward()
             adam.step()
+            losses.append(loss.item())
+    return losses
