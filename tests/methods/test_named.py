@@ -218,7 +218,7 @@ def test_the_simple_rules_by_hand():
     survey.add_node("new", team="y")
     seen = cgin.observe(survey, missing=["new"])
     assert list(cgin.complete(seen, method=simple_rule).candidates().target) == list("bcad")
-    assert rule_name(seen) == "most attributes in common, then degree"
+    assert rule_name(seen) == "pick partners by most attributes in common, then degree"
 
 
 def test_too_much_and_too_little_are_refused():

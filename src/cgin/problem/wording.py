@@ -19,7 +19,7 @@ def what_is_missing(result: Completion) -> str:
     if seen.n_missing and seen.two_mode and seen.sides is not None:
         first, second = np.bincount(seen.sides[seen.n_observed :], minlength=2)
         examples = (seen.nodes[np.argmax(seen.sides == side)] for side in (0, 1))
-        sentence = "Of these, {:,} are on the side of {}, and {:,} on that of {}."
+        sentence = "Of these, {:,} are on the first side, with {}, and {:,} on the second, with {}."
         parts.append(sentence.format(first, next(examples), second, next(examples)))
     if silent := seen.nonrespondents.sum():
         unknown = "whom they would have named" if seen.directed else "the ties among them"

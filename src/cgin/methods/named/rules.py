@@ -9,11 +9,13 @@ from cgin.problem.attributes import encode
 
 
 def rule_name(seen: Observation) -> str:
-    """Say in plain words what `simple_rule` does with this observation."""
-    by_likeness = "most attributes in common, then degree" if seen.attributes.shape[1] else "degree"
+    """Say in plain words what `simple_rule` does with this observation, as a verb phrase."""
+    by_likeness = "pick the best-connected partners"
+    if seen.attributes.shape[1]:
+        by_likeness = "pick partners by most attributes in common, then degree"
     mirrors = seen.directed and seen.lacks_ties
     names = ["mirror the ties received"] * mirrors + [by_likeness] * (len(seen.missing) > 0)
-    return "; ".join(names or [by_likeness])
+    return ", and otherwise ".join(names or [by_likeness])
 
 
 def simple_rule(seen: Observation, rng: np.random.Generator) -> PairModel:
