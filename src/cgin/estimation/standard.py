@@ -70,11 +70,9 @@ MEASURES: dict[str, Callable[[Observation], float]] = {
 def _measure(name: str, part: Observation, exact: bool, rng: np.random.Generator) -> float:
     A = part.adjacency
     if name == "efficiency":
-        quick = not exact and part.n_observed > QUICK_SOURCES
-        sources = network.spread_sample(A, QUICK_SOURCES, rng) if quick else None
-        return network.efficiency(
-            A, network.default_sources(A, rng) if sources is None else sources
-        )
+        if exact:
+            return network.efficiency(A, network.default_sources(A, rng))
+        return network.efficiency(A, network.spread_sample(A, QUICK_SOURCES, rng))
     if name == "largest_eigenvalue":
         return network.largest_eigenvalue(A, 1e-8 if exact else 1e-3)
     return MEASURES[name](part)

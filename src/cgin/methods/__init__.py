@@ -72,10 +72,10 @@ def complete(
     seen = as_observation(graph, n_missing, settings.get("mechanism"))
     if hasattr(own, "mechanism"):
         own = replace(own, mechanism=seen.mechanism.name)
-    for fact in sorted(facts_of(seen) - chosen.uses):
+    if unused := facts_of(seen) - chosen.uses:
+        fact, remedy = FACTS[min(unused)]
         raise UnusedFactError(
-            f"The method {chosen.name} cannot use {FACTS[fact][0]}. Use the method masked, or "
-            f"give {FACTS[fact][1]}."
+            f"The method {chosen.name} cannot use {fact}. Use the method masked, or give {remedy}."
         )
     check_missing_edges(seen)
     model = as_edge_model(chosen.fit(seen, own, rng), seen)
