@@ -6,7 +6,6 @@ A node's stubs are the neighbours that it is known to lack: its true degree, les
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.special import stdtrit
@@ -14,9 +13,8 @@ from scipy.special import stdtrit
 from cgin.checks import missing_count
 from cgin.problem.mechanisms import MECHANISMS, ByDegree
 from cgin.problem.observation import Observation
-
-if TYPE_CHECKING:
-    from cgin.problem.split import Split
+from cgin.problem.rehearsal import lost_share, rehearse
+from cgin.problem.split import Split
 
 REHEARSALS = (6, 200)  # the fewest and the most
 REHEARSED_ENTRIES = 3_000_000  # of the adjacency matrix, over all rehearsals
@@ -112,7 +110,7 @@ def _frontier(seen: Observation) -> Observation:
     return _with_counts(seen, counts, (int(least.sum()), int(most.sum())), note)
 
 
-def _is_patchy(seen: Observation, splits: list["Split"]) -> bool:
+def _is_patchy(seen: Observation, splits: list[Split]) -> bool:
     """Say whether the stubs are spread more unevenly than in rehearsals, as after a crawl."""
 
     def unevenness(each: Observation) -> float:
@@ -131,9 +129,7 @@ def _is_patchy(seen: Observation, splits: list["Split"]) -> bool:
     return np.log(unevenness(seen) + 0.1) > max(limit, 0.3)
 
 
-def _rehearsals(seen: Observation) -> Iterator["Split"]:
-    from cgin.problem.rehearsal import lost_share, rehearse  # a split is itself observed
-
+def _rehearsals(seen: Observation) -> Iterator[Split]:
     rounds = int(np.clip(REHEARSED_ENTRIES // seen.adjacency.nnz, *REHEARSALS))
     return islice(rehearse(seen, np.random.default_rng(0), min(lost_share(seen), 0.5)), rounds)
 
