@@ -14,6 +14,7 @@ import cgin
 from cgin.experiments import Run, tasks
 from cgin.experiments.beyond.masked import count, resemble
 from cgin.experiments.beyond.statistics import estimate, rank_nodes
+from cgin.experiments.grids import ENCODERS
 from cgin.experiments.provenance import hardware, versions
 from cgin.experiments.runs import revised
 from cgin.methods import METHODS
@@ -45,6 +46,13 @@ CASES = {method: fitted(method) for method in METHODS} | {
     "cgin": fitted("cgin", **SHORT),
     "cgin-released": fitted("cgin", preset="released", learning_rate=0.001, **SHORT),
     "cgin-paper": fitted("cgin", preset="paper", learning_rate=0.001, **SHORT),
+    **{
+        f"cgin-{preset}-{name}": fitted(
+            "cgin", preset=preset, encoder=name, learning_rate=0.001, **SHORT
+        )
+        for preset in ("tuned", "released")
+        for name in ENCODERS[1:]
+    },
     "g-gcn": fitted("g-gcn", iterations=5),
     "g-gcn-released": fitted("g-gcn", preset="released", iterations=5),
     "measure": Run(tasks.measure, {"network": "forest-fire", "parameters": {"n": 50}, "seed": 0}),

@@ -67,6 +67,19 @@ def test_sampling_one_step_of_growth_is_unbiased(monkeypatch):
     assert np.mean(sampled) == pytest.approx(expected, abs=0.4)
 
 
+@pytest.mark.parametrize(
+    ("preset", "No", "sizes"),
+    [
+        ("released", 1895, [625, 1250, 1875, 1895]),  # Xu et al.'s 70% of Cora
+        ("released", 100, [33, 66, 99, 100]),
+        ("released", 2, [1, 2]),
+        ("tuned", 100, [34, 67, 100]),
+    ],
+)
+def test_the_sizes_that_the_graph_grows_through(preset, No, sizes):
+    assert g_gcn.growth_sizes(No, g_gcn.Settings(preset)).tolist() == sizes
+
+
 def test_kl_divergence_agrees_with_torch():
     mu, log_sigma, mu0, log_sigma0 = noise(4, 5, 3)
     posterior = Normal(mu, log_sigma.exp())

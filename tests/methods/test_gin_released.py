@@ -10,7 +10,7 @@ import torch
 import cgin
 from cgin.edge_models import InnerProductEdges
 from cgin.methods import method_settings
-from cgin.methods.gin.encoder import Encoder
+from cgin.methods.gin.encoder import Encoder, make_layer
 from cgin.methods.gin.linear import LinearLearner
 from cgin.methods.gin.loss import ReleasedGradient, make_loss
 from cgin.methods.gin.training import Learner, draw_arcs, make_learner
@@ -69,6 +69,18 @@ def test_steps_by_hand_are_the_steps_of_autograd(encoder):
         assert by_hand.step(True)[1] == pytest.approx(plain.step(True)[1], rel=1e-3)
     moved = np.abs(plain.embed() - first).max()
     assert np.abs(by_hand.embed() - plain.embed()).max() < 0.002 * moved
+
+
+@pytest.mark.parametrize(
+    ("preset", "encoder", "steps"),
+    [("released", "tag", 3), ("released", "sgc", 1), ("tuned", "tag", 2), ("tuned", "sgc", 2)],
+)
+def test_how_far_one_layer_carries_a_message_along_a_path(preset, encoder, steps):
+    layer = make_layer(method_settings("cgin", preset=preset, encoder=encoder))
+    path = torch.as_tensor(list(nx.path_graph(6).to_directed().edges)).T
+    first = torch.zeros(6, 64).index_fill(0, torch.tensor(0), 1)
+    heard = (layer(first, path) != layer(0 * first, path)).any(dim=1)
+    assert heard.tolist() == [node <= steps for node in range(6)]
 
 
 @pytest.mark.parametrize(

@@ -27,8 +27,8 @@ class Settings:
     Attributes
     ----------
     preset : {"tuned", "released"}
-        "released" takes the training of Xu et al.'s code: the exact loss, and 400 iterations at
-        a rate of 0.001. The defaults reach a like score in a fraction of the time.
+        "released" takes the training of Xu et al.'s code: the exact loss, its sizes of batches,
+        and 400 iterations at a rate of 0.001. The defaults take a fraction of the time.
     hidden : int
         The length of the hidden state H.
     width : int
@@ -38,7 +38,8 @@ class Settings:
     learning_rate : float
         Adam's rate.
     batches : int
-        How many batches the observed nodes arrive in; at least 2.
+        How many equal batches the observed nodes arrive in; at least 2. Under "released" they
+        hold 99% of the nodes, and the rest arrive as one more.
     wiring : {"self-loops", "random"}
         What the encoder is told of new nodes' edges: nothing, as in Xu et al.'s code, or a random
         guess at the known density. Their paper makes that guess in training only; this setting
@@ -79,6 +80,8 @@ def preset(settings: Settings) -> dict[str, Any]:
 
 def revision(settings: Settings) -> int:
     """Return how often the numbers under these settings have changed. See `experiments.runs`."""
+    if settings.preset == "released":
+        return 2
     return 1 if settings.loss == "exact" else 0
 
 
@@ -221,13 +224,22 @@ def step_loss(
     return cross_entropy(z, edges, GROUP_SIZE, rng) + (kl_old + kl_new) / n**2
 
 
+def growth_sizes(No: int, settings: Settings) -> np.ndarray:
+    """Return how many nodes have arrived after each batch."""
+    if settings.preset == "released":
+        # The small last batch matters: in its step, the encoder sees nearly the whole graph.
+        batch = max(99 * No // (100 * settings.batches), 1)
+        return np.append(np.arange(1, min(settings.batches + 1, No)) * batch, No)
+    return np.unique(np.ceil(np.linspace(0, No, min(settings.batches, No) + 1)[1:]).astype(int))
+
+
 def growth_loss(
     encoder: Encoder, edges: np.ndarray, No: int, settings: Settings, rng: np.random.Generator
 ) -> Tensor:
     """Let the observed nodes arrive in random batches. Each step counts by its number of pairs."""
     order = rng.permutation(No)
     edges = np.argsort(order)[edges]  # numbered by arrival
-    sizes = np.unique(np.ceil(np.linspace(0, No, min(settings.batches, No) + 1)[1:]).astype(int))
+    sizes = growth_sizes(No, settings)
     weights = sizes[1:] ** 2 / np.sum(sizes[1:] ** 2)
     if settings.loss == "sampled":
         weights = rng.multinomial(1, weights)

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch_geometric.nn import GATConv, GCNConv, GINConv, SGConv, TAGConv
 
-from cgin.methods.gin.settings import Settings
+from cgin.methods.gin.settings import Settings, hops
 from cgin.methods.products import Sparse
 
 
@@ -71,6 +71,6 @@ def make_layer(settings: Settings) -> nn.Module:
         case "gat":
             return GATConv(width, width)
         case "tag":
-            return TAGConv(width, width, K=2)
+            return TAGConv(width, width, K=hops(settings))
         case "sgc":
-            return SGConv(width, width, K=2)  # with one hop, it would be the GCN layer again
+            return SGConv(width, width, K=hops(settings))

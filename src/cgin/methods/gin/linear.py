@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from cgin.methods.gin.encoder import Encoder
 from cgin.methods.gin.loss import ReleasedGradient, make_loss
-from cgin.methods.gin.settings import Settings
+from cgin.methods.gin.settings import Settings, hops
 from cgin.methods.products import by_degrees, matmul
 
 
@@ -33,7 +33,7 @@ class LinearLearner:
     def __init__(self, encoder: Encoder, A: csr_array, settings: Settings) -> None:
         self.settings, self.gradient_of, self.steps = settings, ReleasedGradient(A), 0
         self.loss_of = make_loss(A, settings, encoder.table.device)
-        self.powers = {"sgc": [2], "tag": [0, 1, 2]}.get(settings.encoder, [1])
+        self.powers = range(0 if settings.encoder == "tag" else hops(settings), hops(settings) + 1)
         maps = [[_array(p.T) for p in _parts(layer, "weight")] for layer in encoder.layers]
         self.weights = [
             _array(encoder.table),

@@ -15,7 +15,8 @@ class Settings:
         Any other setting overrides the preset. Under "released", the samples drawn during
         training have each direction of a pair drawn on its own.
     encoder : {"gin", "gcn", "gat", "tag", "sgc"}
-        The message-passing layer. Under "tuned", each has a few defaults of its own.
+        The message-passing layer. Under "tuned", each has a few defaults of its own, and TAG and
+        SGC look two steps out. Otherwise TAG looks three and SGC one, as in the authors' code.
     gamma : {"adaptive", "none", "specified", "static", "estimated"}
         How probabilities are rescaled before each sample during training: by the paper's
         equation; not at all; by `specified_gamma`; by the equation's first value; or by the
@@ -110,7 +111,15 @@ def preset(settings: Settings) -> dict[str, Any]:
     return PRESETS.get(settings.preset, TUNED_FOR[settings.encoder])
 
 
+def hops(settings: Settings) -> int:
+    """Return how many steps out a layer looks. With one, SGC is the GCN layer again."""
+    steps = {"tag": 2, "sgc": 2} if settings.preset == "tuned" else {"tag": 3}
+    return steps.get(settings.encoder, 1)
+
+
 def revision(settings: Settings) -> int:
     """Return how often the numbers under these settings have changed. See `experiments.runs`."""
+    if settings.preset != "tuned" and settings.encoder in ("tag", "sgc"):
+        return 2
     as_tuned = settings.preset == "tuned" and settings.loss == "sampled" and settings.layer_norm
     return 0 if as_tuned else 1
