@@ -244,6 +244,7 @@ show(
 )
 excess = measured.pivot_table("excess", "network", "statistic", sort=False)
 assert sampled < ignored / 2 and excess.loc["grid"].abs().idxmax() == "mean_core"
+assert (by_net.Samples / by_net[both[0]]).idxmax() == "grid" and excess.efficiency["grid"] > 0
 assert by_statistic.loc["transitivity"].idxmax() == "Samples"
 say(f"""
     Samples are nearer the truth on {len(by_net) - len(worse)} of the {len(by_net)} networks
@@ -310,6 +311,8 @@ table(
 chance = select(load_scores("what_the_score_measures"), metric="ap_all_pairs")
 chance = chance.query("network == 'erdos-renyi' and method == 'masked'")
 assert overall.masked > overall.drop("masked").max()
+assert (lift.masked / lift.cgin).idxmax() in lift.cgin.nsmallest(2)
+assert t_interval(chance.lift).low < 0 and abs(chance.lift.mean()) < 0.01
 say(f"""
     As a geometric mean, so that no one network dominates, masked has
     **{overall.masked / overall.cgin:.1f} times** the lift of C-GIN and
@@ -427,6 +430,7 @@ show(
     alt="Expected against true missing edges, and expected against true missing degree, on log scales.",
 )
 
+assert all(own.expected_edges.corr(own.true_edges) < 0 for _, own in ours.groupby("network"))
 say(f"""
     Over all splits the count is within {bias.abs().max():.0%} on each network, though a single split
     is out by {(ours.expected_edges / ours.true_edges - 1).abs().mean():.0%} on average. That is no
@@ -472,6 +476,8 @@ table(
 )
 right, wrong = (costs.xs(key, level=1) for key in ("Stated", "Left at uniform"))
 assert all(abs(np.log(right.edges[m])) < abs(np.log(wrong.edges[m])) for m in BIASED)
+assert right.lift.idxmin() == "snowball"
+assert right.touch_auc["snowball"] > max(wrong.touch_auc["snowball"], 0.6)
 own = trials.query("stated == 'Stated'").pivot_table("edges", "network", "mechanism", gmean)
 say(f"""
     Assume uniform hiding when the hubs went, and you expect {wrong.edges["hubs"]:.2f} times the true

@@ -102,12 +102,14 @@ show(
     (dashed) is only {density:.3f}.""",
     alt="Histograms of the scores of observed edges, observed non-edges and unknown pairs.",
 )
+say(f"""
+    So after training, the mean score of an unknown pair is {unknown.mean() / density:.1f} times the density.
+    Nothing pulls it down: no unknown pair is in the loss. And the default loss, like the one in the
+    authors' code, gives edges far more weight than non-edges. The scores can tell us *which* pairs
+    are likelier. *How many* edges to expect must come from elsewhere.
+""")
 
 # %% [markdown]
-# Training does not cure this. No unknown pair is in the loss. And the default loss, like the one in
-# the authors' code, gives edges far more weight than non-edges. The scores can tell us *which* pairs
-# are likelier. *How many* edges to expect must come from elsewhere.
-#
 # ## Six nodes, by hand
 #
 # The number of edges to expect comes from the part that we can see. Take a sparser network than
@@ -255,15 +257,19 @@ say(f"""
 with folded("Estimating the sum"):
     source(sum_over_l)
 
+# %%
+say(f"""
+    ## Summary
+
+    - Here the decoder scores unknown pairs {unknown.mean():.2f} on average, where the density is {density:.3f}.
+    - γ scales all scores alike, so that the inverted L is as dense as the observed block. It changes
+      how many edges are drawn, and leaves the ranking of pairs alone.
+    - The encoder trains on its own guesses. Without γ, an observed node here ends with
+      {final["Without γ"] * split.n_missing:.1f} guessed neighbours beside its {A.nnz / No:.1f} real ones.
+    - Proposing pairs at rate γ and keeping them at rate $P$ gives the same draws for far less work.
+""")
+
 # %% [markdown]
-# ## Summary
-#
-# - The decoder scores an unrelated pair near one half, far above the density of a sparse network.
-# - γ scales all scores alike, so that the inverted L is as dense as the observed block. It changes
-#   how many edges are drawn, and leaves the ranking of pairs alone.
-# - Without γ, the encoder trains on a network swamped by its own guesses.
-# - Proposing pairs at rate γ and keeping them at rate $P$ gives the same draws for far less work.
-#
 # ## Exercises
 
 # %% tags=["remove-input"]
