@@ -64,10 +64,10 @@ precision = select(load_scores("masked_completion"), metric="ap_all_pairs")
 lift = precision.groupby(["method", "network"]).lift.mean()
 ratio = np.exp(np.log(lift["masked"] / lift["cgin"]).mean())
 by_auc = select(load_scores("masked_completion")).pivot_table("value", "network", "method")
-assert noise > 0.7 and ratio > 1
+assert noise > 0.7 and ratio > 1 and 0 < counts["reproduced"] < counts.sum()
 say(f"""
-    - **The paper holds in part.** We trained C-GIN as its authors do, and tested ten claims: {tally}. With
-      our own, much faster training it scores higher on {(ours > theirs).sum()} of the {len(ours)} real networks.
+    - **The paper holds in part.** We trained C-GIN and its rival G-GCN as their authors do, and tested ten claims: {tally}. With
+      our own, much faster training, C-GIN scores higher on {(ours > theirs).sum()} of the {len(ours)} real networks.
     - **The paper's score flatters.** On that score, the AUC, a coin gets 0.5 and a perfect answer 1. C-GIN
       gets {noise:.2f} on a random network, where [nothing can be predicted](what_the_score_measures).
     - **Our own method makes better guesses.** It [hides some known nodes](masked_completion), and learns to
@@ -78,10 +78,11 @@ say(f"""
     ## The verdicts
 """)
 show_verdicts()
-encoders = claims.evidence(8)
-assert encoders.low.iloc[0] > claims.ALIKE and encoders.high.iloc[2] < 0
+with_gamma = View().table("gamma_ablation", "gamma").mean()
+assert claims.verdicts().verdict[7] == "not reproduced" and with_gamma.idxmin() == "specified"
+assert with_gamma["none"] < with_gamma["adaptive"] - 0.2
 say("""
-    Claim 8 fails in both directions: GIN's AUC leads by more than claimed, but its precision can trail.
+    Claim 7 fails on its details: C-GIN does need γ, but the paper's fixed γ does even worse than none.
     *Inconclusive* means that our runs were too few to tell. [The full account](verdicts) has the rule, and
     shows which verdicts change with the scoring.
 """)

@@ -145,7 +145,7 @@ with folded("One step of growth, and the settings, in the source"):
 # Two things set our G-GCN apart from its authors'. They give each newcomer features, such as a
 # paper's words; here there are none, so $X$ is one-hot. And for speed our default samples the loss,
 # and takes fewer, larger steps. Pass `preset="released"` for their recipe. The verdicts on the paper
-# use that recipe where we could afford to run it.
+# use that recipe.
 #
 # What is the encoder told about a newcomer's edges? G-GCN's paper wires newcomers at random, during
 # training only, and the C-GIN paper repeats that idea. We follow G-GCN's code, which leaves them

@@ -23,13 +23,15 @@ full_size = False  # True runs the whole grid live, on six networks
 # %% tags=["hide-input"]
 import pandas as pd
 import torch
+from scipy.special import expit
 from torch_geometric.nn import GCNConv, GINConv
 
+import cgin
 from cgin.experiments import claims, compute, grids, load_scores, tidy_scores
 from cgin.experiments.evidence import View
 from cgin.methods import method_settings
 from cgin.plots import theme
-from cgin.plots.evidence import listed, show_ablation, show_claim, stored
+from cgin.plots.evidence import listed, show_ablation, show_claim, span, stored
 from cgin.plots.page import folded, say, show, table
 from cgin.plots.scores import score_panels, score_table, select
 from cgin.publishing.exercises import close
@@ -46,8 +48,11 @@ theme.use()
 # | GIN [@xu2019gin] | The sum of its neighbours, and itself with a learned weight |
 # | GCN [@kipf2017] | A mean of itself and its neighbours, weighted by their degrees |
 # | GAT [@velickovic2018] | A mean with learned weights, called attention |
-# | TAG [@du2017] | Itself, and means over one and two steps, each through its own map |
-# | SGC [@wu2019] | GCN's mean, taken twice |
+# | TAG [@du2017] | Itself, and means over one, two or more steps, each through its own map |
+# | SGC [@wu2019] | GCN's mean, taken one or more times |
+#
+# In our training, TAG and SGC both look two steps out. In the authors' code TAG looks three, and SGC only
+# one, which makes it the GCN layer again with other first weights.
 
 # %%
 if full_size:
@@ -72,22 +77,52 @@ show(
 # %% tags=["hide-input"]
 theirs = show_ablation("encoder_ablation")
 show_claim(8)
-slow = theirs.groupby("encoder").value.mean()
-rivals = listed(f"{x:.3f} for {theme.label(name)}" for name, x in slow.drop("gin").items())
-alike, _, precision = claims.evidence(8).itertuples()
-assert slow.idxmax() == "gin" and alike.low > claims.ALIKE and precision.high < 0
+slow = theirs.pivot_table("value", "encoder", "network")
+real, ring = slow["co-author"], slow["ws"]
+rivals = listed(f"{x:.3f} for {theme.label(name)}" for name, x in real.drop("gin").items())
+alike, _, precision, _, _ = claims.evidence(8).itertuples()
+assert real.idxmax() == "gin" and alike.low > claims.ALIKE and precision.high < 0
+assert ring["gin"] > 0.8 and ring.drop("gin").max() < 0.5
 say(f"""
-    On {listed(theirs.network.unique())}, GIN's AUC is {slow["gin"]:.3f}, against {rivals}. So GIN does have the
+    On Co-Author, GIN's AUC is {real["gin"]:.3f}, against {rivals}. So GIN does have the
     highest AUC. But the paper says that the others *match* its AUC and trail it in average precision (AP),
-    and we find otherwise: they trail in AUC, and one of them is ahead in AP over all pairs.
+    and we find otherwise: they trail in AUC, and GIN is not first in AP over all pairs. One real network is
+    thin evidence, though, on a claim about real networks in general.
 
-    One network is thin evidence on a claim about networks in general, so the rest of this chapter uses our faster training.
+    On Watts–Strogatz, GIN scores {ring["gin"]:.3f} and every rival does worse than a coin: they score
+    {span(ring.drop("gin"))}. The paper reports such a fall for GCN, GAT and SGC, but says that TAG keeps up.
+
+    ### Why the rivals fail on the ring
+
+    Let us run the first 1,000 epochs of the authors' training, and see what the model says of the pairs that
+    it was shown.
+""")
+
+# %%
+shown = cgin.hide_nodes(cgin.load_network("ws", seed), 0.2, seed).seen
+is_edge, believed = shown.adjacency.toarray() > 0, {}
+for encoder in ["gin", "gcn", "tag"]:
+    fitted = cgin.complete(
+        shown, method="cgin", seed=seed, preset="released", encoder=encoder, epochs=1000
+    )
+    H = fitted.model.H[: shown.n_observed]
+    P = expit(H @ H.T)
+    believed[encoder] = {"Observed edges": P[is_edge].mean(), "Other pairs": P[~is_edge].mean()}
+
+# %% tags=["hide-input"]
+believed = pd.DataFrame(believed).T.rename_axis("encoder")
+table(believed, caption="The mean score of pairs of observed nodes, computed just now.")
+assert believed["Other pairs"]["gin"] < 0.7 < believed["Other pairs"].drop("gin").min()
+say(f"""
+    GCN and TAG have learnt to call every pair an edge. The authors' loss makes that cheap: here it weighs one
+    edge as much as {is_edge.mean() ** -2:,.0f} other pairs. GIN gets past that easy answer with these
+    settings. Whether the rivals could, with settings of their own, is the next question.
 """)
 
 # %% [markdown]
 # ## A fair contest
 #
-# Our own training was tuned for GIN, and that handicaps the other layers. So each of them had a search
+# Our own training was tuned for GIN, which could handicap the other layers. So each of them had a search
 # of its own for the settings with the most lift, on seeds that we do not report. It keeps those settings
 # as its defaults.
 
@@ -103,12 +138,29 @@ table(
     also used Bio_S, and chose the settings that all five share.""",
     digits=dict.fromkeys(searched, "g"),
 )
+scores = load_scores("encoder_ablation")
+tuning = pd.DataFrame(
+    {
+        heading: select(runs).groupby("encoder", sort=False).value.mean()
+        for heading, runs in [
+            ("With GIN's settings", load_scores("untuned_encoders")),
+            ("With its own", scores),
+        ]
+    }
+).dropna()
+helped = tuning["With its own"] - tuning["With GIN's settings"]
+assert helped["sgc"] > 0.05 and helped.drop("sgc").abs().max() < claims.ALIKE
+table(
+    tuning,
+    caption=f"""Settings of its own add {helped["sgc"]:.2f} to SGC's AUC. For the other three the search made
+    little difference, {span(helped.drop("sgc"), 3)}. These are mean AUCs over five splits of six networks.
+    {stored("untuned_encoders", "encoder_ablation")}""",
+)
 
 # %% [markdown]
 # ## With our training, on six networks
 
 # %% tags=["hide-input"]
-scores = load_scores("encoder_ablation")
 auc, ap = select(scores), select(scores, metric="ap_all_pairs")
 
 
@@ -160,8 +212,8 @@ say(f"""
     So that statement is contradicted because GIN does *better* than claimed. We lack the paper's
     Figure 6, so we cannot compare the size of its gap with ours.
 
-    On Watts–Strogatz the paper reports that GCN, GAT and SGC fall behind. With settings of their own
-    they stay close: all five layers score between {on_ring.min():.3f} and {on_ring.max():.3f}.
+    On Watts–Strogatz, all five layers now score between {on_ring.min():.3f} and {on_ring.max():.3f}. So the
+    rivals' failure there comes with the authors' training, and is no limit of the layers themselves.
 """)
 
 # %% [markdown]

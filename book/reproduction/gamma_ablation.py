@@ -24,7 +24,7 @@ full_size = False  # True runs the whole grid live, on the five real networks
 import numpy as np
 
 import cgin
-from cgin.experiments import compute, grids, load_scores, tidy_scores
+from cgin.experiments import claims, compute, grids, load_scores, tidy_scores
 from cgin.plots import theme
 from cgin.plots.evidence import show_ablation, show_claim, stored
 from cgin.plots.page import folded, say, show, table
@@ -73,13 +73,23 @@ show(
 # %% tags=["hide-input"]
 theirs = show_ablation("gamma_ablation")
 show_claim(7)
-slow = theirs.groupby("gamma").value.mean()
-assert slow["none"] < slow["adaptive"] - 0.2
+slow = theirs.pivot_table("value", "gamma", "network")
+theirs_mean = slow.mean(axis=1)
+assert (slow.loc["none"] < slow.loc["adaptive"] - 0.2).all()
+assert slow.idxmin().to_dict() == {"co-author": "none", "bio-d": "specified"}
+assert slow.loc["specified", "bio-d"] < 0.4 and slow.loc["specified", "co-author"] < 0.7
+assert claims.evidence(7).outcome.tolist() == ["contradicted", "undecided"] * 2
 say(f"""
-    As the paper says, C-GIN fails without γ: it scores {slow["none"]:.3f}, where a coin scores 0.5 and the
-    adaptive rule {slow["adaptive"]:.3f}. A static γ scores {slow["static"]:.3f}, an estimated one
-    {slow["estimated"]:.3f}, and the specified 0.001 scores {slow["specified"]:.3f}. Our first test asks for
-    more than a failure, namely that leaving γ out is worse than *every* other rule.
+    The verdict is harsher than the figure, so read the two together.
+
+    - **C-GIN does need γ**, as the paper says. Without it the mean AUC is {theirs_mean["none"]:.3f}, where a
+      coin scores 0.5 and the adaptive rule {theirs_mean["adaptive"]:.3f}.
+    - **The specified γ fails too**, and that contradicts two statements. The paper says that 0.001 can serve,
+      and that it even beats the adaptive rule on Bio_D. We find {slow.loc["specified", "co-author"]:.3f} on
+      Co-Author and {slow.loc["specified", "bio-d"]:.3f} on Bio_D, which is worse than no γ at all. The
+      authors' released code has only the adaptive rule, so we cannot check our reading of this one against it.
+    - **The other two rules come close to the adaptive one.** A static γ scores {theirs_mean["static"]:.3f} and
+      an estimated one {theirs_mean["estimated"]:.3f}. The runs scatter too much for five splits to settle either test.
 """)
 
 # %% [markdown]
@@ -94,6 +104,8 @@ specified = by_network.specified
 assert mean.idxmin() == "none" and np.ptp(mean[["adaptive", "static", "estimated"]]) < 0.01
 assert ((by_network.adaptive - specified)[["cora", "power"]] < 0.03).all()
 assert specified.idxmin() == "bio-d"
+example = cgin.hide_nodes(cgin.load_network("les-miserables"), 0.2, seed)
+course = cgin.complete(example.seen, method="cgin", seed=seed).history.gamma.dropna()
 show(
     score_panels(auc, by="gamma"),
     caption=f"""Without rescaling, mean AUC falls from {mean["adaptive"]:.2f} to {mean["none"]:.2f}.
@@ -104,9 +116,9 @@ show(
 say(f"""
     The paper's main point holds here: C-GIN needs γ. Two details differ from its account.
 
-    - **A static γ is no worse**, at {mean["static"]:.3f} against {mean["adaptive"]:.3f}. In our short
-      training, the unknown pairs' mean score stays near one half, so the first γ stays about right.
-      The estimated rule assumes just that, and works for the same reason.
+    - **A static γ is no worse**, at {mean["static"]:.3f} against {mean["adaptive"]:.3f}. Our training is
+      short, so γ has little time to move. On Les Misérables the adaptive rule gives {course.iloc[0]:.3f} at
+      the first draw and {course.iloc[-1]:.3f} at the last.
     - **A specified γ works only where 0.001 happens to suit the network.** It scores
       {specified["cora"]:.2f} on Cora and {specified["power"]:.2f} on Power, the two sparsest networks,
       but {specified["bio-d"]:.2f} on Bio_D, the densest. There 0.001 is far too small, so most missing

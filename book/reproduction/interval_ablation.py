@@ -18,15 +18,15 @@
 # %% tags=["parameters"]
 seed = 0
 network = "les-miserables"  # a name from cgin.load_network, or a file of yours
-full_size = False  # True runs the whole grid live, on three networks
+full_size = False  # True runs the whole grid live, on four networks
 
 # %% tags=["hide-input"]
 import numpy as np
 
 import cgin
-from cgin.experiments import compute, grids, load_scores, tidy_scores
+from cgin.experiments import claims, compute, grids, load_scores, tidy_scores
 from cgin.plots import theme
-from cgin.plots.evidence import show_ablation, show_claim, stored
+from cgin.plots.evidence import show_ablation, show_claim, span, stored
 from cgin.plots.page import folded, say, show, table
 from cgin.plots.scores import score_panels, score_table, select
 from cgin.publishing.exercises import close
@@ -67,28 +67,41 @@ show(
 # %% [markdown]
 # ## With the authors' training
 #
-# The authors' code trains for 15,000 epochs, and its own interval is 200.
+# The authors' code trains for 15,000 epochs, and its own interval is 200. Ours is too short for that one.
 #
 # Failing to find a difference proves little, since a noisy experiment finds nothing either. So we ask
 # for more: the whole 95% confidence interval of each difference must lie within a margin that nobody
 # would care about.
 
 # %% tags=["hide-input"]
-show_ablation("interval_ablation", in_words)
+theirs = show_ablation("interval_ablation", in_words)
 show_claim(9)
+drawn = theirs[np.isfinite(theirs.interval)]
+slow = drawn.groupby(["network", "interval"]).value.mean()
+frequent = drawn.query("network == 'bio-d' and interval <= 5").value
+assert set(claims.evidence(9).outcome) == {"undecided"} and np.ptp(slow["co-author"]) < claims.ALIKE
+assert frequent.min() < 0.65 < drawn.value.drop(frequent.index).min() and frequent.median() > 0.85
+say(f"""
+    With the authors' training, the means on Co-Author run only {span(slow["co-author"], 3)}, which agrees
+    with the paper. On Bio_D they run {span(slow["bio-d"], 3)}, and frequent draws make the result erratic:
+    with an interval of 1 or 5, single runs score {span(frequent)}. Five splits of such runs can show neither
+    that the interval matters nor that it does not.
+""")
 
 # %% [markdown]
-# ## With our training, on three networks
+# ## With our training, on four networks
 
 # %% tags=["hide-input"]
 scores = named(load_scores("interval_ablation"))
 auc = select(scores)
 mean = auc.groupby("sampling").value.mean()
+by_network = auc.pivot_table("value", "sampling", "network")
+moved = by_network.drop("Never").apply(np.ptp)
 show(
     score_panels(auc, by="sampling"),
-    caption=f"""From one draw to 149, mean AUC moves by {np.ptp(mean.drop("Never")):.3f}. With no
-    draw it falls to {mean["Never"]:.2f}. Five splits, 20% hidden. {stored("interval_ablation")}""",
-    alt="Three panels of AUC by sampling interval, each score joined by a line to its control.",
+    caption=f"""From one draw to 149, mean AUC moves by {moved["bio-d"]:.3f} on Bio_D, and by at most
+    {moved.drop("bio-d").max():.3f} elsewhere. With no draw, it falls to {mean["Never"]:.2f} on average. Five splits, 20% hidden. {stored("interval_ablation")}""",
+    alt="Four panels of AUC by sampling interval, each score joined by a line to its control.",
 )
 with folded("The numbers, and all-pairs AP"):
     for metric in ["auc", "ap_all_pairs"]:
@@ -100,13 +113,21 @@ never = scores.query("network == 'ws' and sampling == 'Never' and region == 'all
 touch, matched = select(never, matching="none", metric="touch_auc"), select(never)
 unmatched, never_degree = select(never, matching="none"), matched.degree_control.mean()
 assert never_degree - ring.control["Never"] > ring.lift["Never"] / 2
-assert np.ptp(mean.drop("Never")) < 0.02 and mean.idxmin() == "Never"
+assert moved.drop("bio-d").max() < 0.02 < 0.1 < moved["bio-d"] and mean.idxmin() == "Never"
+dense, others = by_network["bio-d"], by_network.drop(columns="bio-d").mean(axis=1)
+assert dense.idxmax() == "Every 20" and dense.drop("Never").idxmin() == "Every 100"
+alike = auc.query("network == 'bio-d' and sampling == 'Never'").degree_control.mean()
+assert dense["Never"] < 0.4 and abs(alike - dense["Never"]) < 0.02
 assert ring.lift.idxmax() == "Never" and touch.value.mean() > 0.6
 assert abs(matched.value.mean() - unmatched.value.mean()) < 0.05
 say(f"""
-    One could picture C-GIN improving its guess from draw to draw. But a single draw already scores
-    {mean["Every 100"]:.3f}, against {mean["Every 1"]:.3f} for 149 of them. What a missing node mostly
-    needs is *some* neighbours, whose embeddings it can then take in.
+    One could picture C-GIN improving its guess from draw to draw. But on three of the networks a single draw
+    already scores {others["Every 100"]:.3f}, against {others["Every 1"]:.3f} for 149 of them. What a missing
+    node mostly needs there is *some* neighbours, whose embeddings it can then take in.
+
+    **On Bio_D the interval does matter.** One draw scores {dense["Every 100"]:.3f}, and seven score
+    {dense["Every 20"]:.3f}. That network is why the claim fails with our training. Bear in mind that we chose
+    our settings with an interval of 20, partly on other splits of Bio_D.
 
     ### Why "never" has a lift on Watts–Strogatz
 
@@ -122,12 +143,16 @@ say(f"""
     control gets no help from matching, and stays at {ring.control["Never"]:.2f}, where the other rows'
     controls reach {ring.control.drop("Never").mean():.2f}. So "never" knows something about who lost a
     neighbour, and nothing about which neighbour it was.
+
+    The shared ranking can as well be a bad one. On Bio_D "never" scores {dense["Never"]:.2f}, far below a coin.
+    Shuffling among nodes of like degree leaves {alike:.2f}, so there it has the degrees backwards.
 """)
 
 # %% [markdown]
 # ## Summary
 #
-# - With our training the interval hardly matters, so long as there is at least one draw.
+# - With the authors' training, five splits cannot settle the claim. With ours, the interval hardly matters on
+#   three networks, so long as there is at least one draw. On the dense Bio_D it does.
 # - With no draw, the missing nodes all end up alike. C-GIN can then rank the observed nodes, but cannot
 #   say which missing node belongs where.
 #

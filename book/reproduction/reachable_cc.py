@@ -34,7 +34,7 @@ import pandas as pd
 import cgin
 from cgin.experiments import claims, compute, grids, load_results, published, tidy_scores
 from cgin.experiments.claims import OU, UU
-from cgin.experiments.evidence import View
+from cgin.experiments.evidence import TRAININGS
 from cgin.networks.statistics import reachable_cc
 from cgin.plots import theme
 from cgin.plots.evidence import both_trainings, show_claim, stored, tests_table
@@ -143,7 +143,7 @@ measures["mean_degree"] = 2 * measures.edges / measures.nodes
 reach = measures.reachable_cc[scores.network.unique()].sort_values()
 table_3 = published().query("table == 3").pivot_table("auc", "network", ["method", "region"])
 their_gain = table_3["cgin"] - table_3["random-de"]
-provenance = stored("released_tables", "reachable_cc", "network_table")
+provenance = stored("released_reachable_cc", "reachable_cc", "network_table")
 looks = dict(zip(reach.index, zip("sD^voPX", theme.SERIES, strict=True), strict=True))
 
 fig, axes = theme.figure(2, len(by_training), height=6, sharex=True, sharey="row", squeeze=False)
@@ -178,44 +178,37 @@ show(
 
 # %% tags=["remove-input"]
 show_claim(6)
-whole = View("ours", paired=False)
+by_lift = claims.VIEWS["Lift, not score"]
+rise, fall = claims.evidence(6).itertuples()
+assert rise.outcome == fall.outcome == "undecided" and rise.mean > 0 > fall.mean
+for training in TRAININGS:
+    outcomes = claims.evidence(6, by_lift.under(training)).outcome
+    assert outcomes.tolist() == ["undecided", "supported"]
 say(f"""
-    An undecided test does not mean that the paper is wrong. With {claims.evidence(6).n.iloc[0]} points, only
-    a tight trend could pass. The verdicts above lack the two lattices, and adding them can change the result:
-    with our training on all {len(reach)} networks, the claim is *{claims.verdicts(whole).verdict[6]}*.
+    An undecided test does not mean that the paper is wrong. With the authors' training, both slopes have the
+    sign that it claims. But with {rise.n} points, only a tight trend could pass.
 
     The gain subtracts Random-De's score, which varies from network to network for reasons of its own. We
-    can instead use C-GIN's [lift](sgm_evaluation) over its own control. That is not the paper's measure,
-    so it does not enter the verdict. Here are the same two tests on the lift.
+    can instead use C-GIN's [lift](sgm_evaluation) over its own control. Between missing nodes, the lift does
+    fall with Reachable CC, under both trainings. That is not the paper's measure, so it does not enter the verdict.
 """)
-table(
-    tests_table(6, claims.VIEWS["Lift, not score"]), "Claim 6, with the lift in place of the gain."
-)
-table(
-    tests_table(6, View(score="lift", paired=False)),
-    "The same, but with the two lattices added under our training.",
-)
+table(tests_table(6, by_lift), "Claim 6, with the lift in place of the gain.")
 
 lifts = scores.query("method == 'cgin' and matching == 'one-step' and metric == 'auc'")
 lifts = lifts.pivot_table("lift", ["training", "network"], "region")
-lift = lifts.loc["Our training"]
-fits = {
-    training: measures[["reachable_cc", "mean_degree"]].corrwith(
-        gains(own).groupby("network").mean()[OU]
-    )
-    for training, own in by_training.items()
-}
-fit = fits["Our training"]
+lift = lifts.loc[TRAININGS["authors"]]
+their_runs = gains(by_training[TRAININGS["authors"]]).groupby("network")
+fit = measures[["reachable_cc", "mean_degree"]].corrwith(their_runs.mean()[OU])
 assert lift[OU][["grid", "circulant"]].min() > 0.03 and fit.mean_degree > fit.reachable_cc
 assert measures.reachable_cc["ba"] > reach["grid"]
 say(f"""
     ## Is it Reachable CC that matters?
 
-    Both lattices have clustering 0. Yet with our training, C-GIN's lift for observed–unobserved pairs is
+    Both lattices have clustering 0. Yet with the authors' training, C-GIN's lift for observed–unobserved pairs is
     {lift[OU]["grid"]:.2f} on the grid and {lift[OU]["circulant"]:.2f} on the circulant. So the authors are
     right that C-GIN can use order that clustering does not see.
 
-    Whether Reachable CC is the right measure of that order is less clear. With our training, its
+    Whether Reachable CC is the right measure of that order is less clear. Its
     correlation with the observed–unobserved gain is {fit.reachable_cc:.2f}. But the networks' plain mean
     degree has a correlation of {fit.mean_degree:.2f} with that gain. Noise is harder to match when hidden
     nodes have many edges, so on a dense network Random-De scores less and leaves more to gain. These few
@@ -239,7 +232,7 @@ with folded("The figures behind the picture, with the lift"):
 #
 # - As we read it, Reachable CC is the clustering of a network once nodes two steps apart are joined.
 # - C-GIN has a real lift on lattices with no triangles, so plain clustering is not the whole story.
-# - Seven networks are few for a trend, and with our training mean degree fits the gain better than
+# - Seven networks are few for a trend, and mean degree fits the observed–unobserved gain better than
 #   Reachable CC does.
 #
 # ## Exercises

@@ -135,8 +135,8 @@ table(
 #
 # C-GIN appears twice in the next figure. The row marked "authors'" is trained as the authors' released
 # code trains it, for 15,000 epochs, and the verdicts on the paper rest on it. The row marked "ours" has
-# [our own settings](gin_autoencoder#three-presets), and takes about a second. G-GCN likewise has its
-# authors' training where we could afford it.
+# [our own settings](gin_autoencoder#three-presets), and takes about a second. G-GCN likewise appears
+# twice: as its own authors train it, and as we do.
 
 # %% tags=["hide-input"]
 THEIRS, OURS = "C-GIN, authors'", "C-GIN, ours"
@@ -152,7 +152,6 @@ rerun = judged.groupby(keys).value.agg(value="mean", spread="std")
 rerun = rerun.join(judged.groupby(keys).control.mean()).join(paper.set_index(keys)[["auc", "sd"]])
 rerun = rerun.rename(columns={"auc": "published"})
 rerun["difference"] = rerun.value - rerun.published
-fast_g_gcn = judged.query("method == 'g-gcn' and preset == 'tuned'").network.unique()
 
 
 def show_region(region):
@@ -176,11 +175,6 @@ show_region("all")
 lift = mean.lift["all", THEIRS]
 clustered = ["co-author", "bio-s", "bio-d"]
 assert lift[clustered].min() > lift.drop(clustered).max()
-if len(fast_g_gcn):
-    say(f"""
-        G-GCN's own training was **not run** on {listed(fast_g_gcn)}. There the verdicts set C-GIN against
-        our faster G-GCN.
-    """)
 say(f"""
     With the authors' training, C-GIN's AUC runs {span(mean.value["all", THEIRS])}, and with ours
     {span(mean.value["all", OURS])}. The controls show how much of that is skill. With the authors'
@@ -264,8 +258,19 @@ say(f"""
 
     It does. Over all unknown pairs, our training adds between {added.min():.2f} and {added.max():.2f} to the
     AUC, depending on the network. That is why every
-    verdict in this book is given for both. The third preset, "paper", is the model as the paper's text
-    describes it. The text gives no training settings, and we have not run that preset at full length.
+    verdict in this book is given for both.
+""")
+presets = select(load_scores("presets")).groupby("preset", sort=False)[["value", "control"]].mean()
+assert presets.value.idxmin() == "paper"
+table(
+    presets.rename(columns={"value": "auc"}),
+    caption=f"""C-GIN's mean AUC on Co-Author under each preset, on the same five splits. The published
+    value is {target["co-author"]:.3f}. {stored("presets")}""",
+)
+say("""
+    The third preset, "paper", is the model as the paper's text describes it, and it scores lowest. But the
+    text gives no training settings, and those that we borrowed from the code may not suit that model. So we
+    judge the paper on its code.
 """)
 
 # %% [markdown]
@@ -347,10 +352,7 @@ assert gap[OU, "g-gcn", "co-author"] < 0 and gap["all", "pa", "bio-s"] < 0 < gap
 sparse = ["power", "cora"]
 passed = course[sparse].gt(target[sparse]).idxmax()
 assert (gap["all", "cgin"][sparse] > 0).all() and gap["all", "g-gcn", "bio-d"] > 0.05
-assert (
-    "bio-d" not in fast_g_gcn
-    and value[OU, "g-gcn", "bio-d"] > value[OU, "cgin", "bio-d"] > theirs[OU, "g-gcn", "bio-d"]
-)
+assert value[OU, "g-gcn", "bio-d"] > value[OU, "cgin", "bio-d"] > theirs[OU, "g-gcn", "bio-d"]
 assert gap[UU, "random-de", "co-author"] < 0
 say(f"""
     Random-De has nothing to tune, so a fault in our splits, matching or AUC should show there. Over all

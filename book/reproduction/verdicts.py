@@ -12,8 +12,8 @@
 # Does the paper hold? We read ten claims from it, turned each into tests, and let one rule judge them.
 #
 # Each claim is judged twice. The first verdict is on the paper: C-GIN is trained as its authors' code
-# trains it. The second uses our own training, which is much faster and is the package's default. The two
-# always have the same networks and the same splits.
+# trains it, and so is its rival G-GCN. The second uses our own training of both, which is much faster and
+# is the package's default. The two always have the same networks and the same splits.
 #
 # **You will learn** the verdicts, how far they depend on our choices, and every place where we
 # departed from the paper or had to guess what it meant.
@@ -71,10 +71,6 @@ for number in claims.CLAIMS:
     elif missing := claims.left_out(number):
         gaps.append(f"For claim {number}: {listed(missing)}.")
 judged = pd.concat(View().runs(name) for name in ["real_networks", "synthetic_networks"])
-if len(fast := judged.query("method == 'g-gcn' and preset == 'tuned'").network.unique()):
-    gaps.append(
-        f"G-GCN as its own authors train it, on {listed(fast)}. Both columns have our G-GCN there."
-    )
 gaps.append("Table 3 with 10% and 30% hidden, on which no verdict rests.")
 cost = select(judged).query("method == 'cgin'").groupby("network").fit_seconds.mean()
 say(f"""
@@ -212,10 +208,10 @@ for training, words in TRAININGS.items():
 # | Σ P in γ | During training, estimated from at most 512 observed and 512 missing nodes | The exact sum needs all pairs |
 # | Draws | No self-loops. In our training, and in every finished sample, symmetric too | The networks are simple and undirected |
 # | Every method's output | Rescaled to the observed density | So that it can be sampled. The order of pairs stays, unless some reach the cap of 1 |
-# | Rival encoders | In our training each has defaults of its own. TAG and SGC look two steps out | [GIN's defaults handicap them](encoder_ablation). With one step, SGC would be GCN |
+# | Rival encoders | In our training each has defaults of its own, and TAG and SGC look two steps out. In the authors' they look three and one, as in their code | [So that no rival runs on settings made for GIN](encoder_ablation#a-fair-contest). With one step, SGC is GCN |
 # | KronEM's score | Matched like every other method | Nothing tells its missing nodes apart. We also report it unmatched |
 # | KronEM's fit | A symmetric kernel, the exact likelihood, exact draws of the latent edges, two starts, more swaps between near addresses, and padding to a power of two | Our graphs are undirected, and this recovers a known kernel in seconds |
-# | G-GCN's training | Ours has a rate of 0.005 for 200 steps, on an unbiased sample of its loss. Both trainings leave out the loss on the first batch of nodes | Ours is faster than its authors' 400 steps at 0.001. Their code gives the first batch almost no weight |
+# | G-GCN's training | Ours has a rate of 0.005 for 200 steps, on an unbiased sample of its loss, with three equal batches where its authors add a small fourth. Both trainings leave out the loss on the first batch of nodes | Ours is faster than its authors' 400 steps at 0.001. Their code gives the first batch almost no weight |
 # | Synthetic networks | A new one for each run | The spread then covers the generator too |
 # | Figure 4 | All five real networks | The text speaks of four, and does not say which |
 # | Controls | One beside every score | The paper has Random-De as one floor for all, but matching lifts each method differently |
@@ -253,7 +249,7 @@ say(
 )
 say(f"""
     With our training, the verdict differs on {len(differ)} of the claims: {listed(differ)}. So a result for
-    "C-GIN" should always say how it was trained.
+    C-GIN or G-GCN should always say how it was trained.
 """)
 
 # %% [markdown]

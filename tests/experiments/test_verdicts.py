@@ -115,6 +115,14 @@ def test_an_interval_that_matters_is_contradicted_in_either_direction(store):
     assert outcomes(9) == "cssc" and outcomes(9, View("ours")) == "ssss"
 
 
+def test_the_authors_own_interval_is_tested_too(store):
+    judge(store, 9)
+    runs = store["released_ablations"]
+    own = runs.query("interval == 20").assign(interval=200, value=lambda own: own.value - 0.05)
+    store["released_ablations"] = pd.concat([runs, own])
+    assert outcomes(9) == "ssssc" and outcomes(9, View("ours")) == "ssss"
+
+
 def test_noise_alone_is_inconclusive(store):
     judge(store, 9)
     runs = store["released_ablations"]

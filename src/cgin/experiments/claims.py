@@ -105,7 +105,7 @@ def encoders(view: View) -> Iterator[Test]:
 
 def interval(view: View) -> Iterator[Test]:
     auc = view.table("interval_ablation", "interval").groupby("seed").mean()
-    for epochs in auc.columns.intersection([1, 5, 50, 100]).astype(int):
+    for epochs in auc.columns.drop([20, np.inf], errors="ignore").astype(int):
         statement = f"An interval of {epochs} scores like one of 20"
         yield Test(
             statement,
@@ -159,7 +159,7 @@ CLAIMS = {
         reachable_cc,
     ),
     7: Claim(
-        "Rescaling by γ is needed, and a static γ is worse",
+        "Leaving γ out is worst, a static γ is worse than adaptive, and two cheaper rules can serve",
         "gamma_ablation",
         gamma,
     ),

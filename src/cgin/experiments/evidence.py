@@ -21,7 +21,7 @@ RELEASED = {
     "synthetic_networks": "released_tables",
     "real_networks": "released_tables",
     "clustering": "released_clustering",
-    "reachable_cc": "released_tables",
+    "reachable_cc": "released_reachable_cc",
     **dict.fromkeys(ABLATED, "released_ablations"),
 }
 

@@ -1,11 +1,13 @@
 """Every experiment, as a function that lists its runs. Defaults give the stored, full grid."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from cgin.experiments.beyond import masked, named, speed, statistics
 from cgin.experiments.runs import Run, grid
 from cgin.experiments.tasks import match, measure, score
+from cgin.methods import method_settings
 from cgin.networks.datasets import REAL_NETWORKS as REAL
 
 Names = Sequence[str]
@@ -89,30 +91,35 @@ def encoder_ablation(
     return _vary("encoder", ENCODERS, networks, seeds, preset)
 
 
+def untuned_encoders(networks: Names = (*REAL, "ws"), seeds: Seeds = FIVE) -> list[Run]:
+    """Figure 6's rivals under our training, with GIN's defaults in place of their own."""
+    gin = asdict(method_settings("cgin"))
+    settings = [gin | {"encoder": encoder} for encoder in ENCODERS[1:]]
+    return grid(score, network=networks, method=["cgin"], settings=settings, seed=seeds)
+
+
 def interval_ablation(
-    networks: Names = ("co-author", "bio-s", "ws"), seeds: Seeds = FIVE, preset: str = "tuned"
+    networks: Names = ("co-author", "bio-s", "bio-d", "ws"),
+    seeds: Seeds = FIVE,
+    preset: str = "tuned",
 ) -> list[Run]:
     """Claim 9."""
     return _vary("interval", INTERVALS, networks, seeds, preset)
 
 
-def presets(seeds: Seeds = range(3)) -> list[Run]:
-    """Co-Author under our training and under the authors'."""
-    settings = [{"preset": "tuned"}, _as_released()]
+def presets(seeds: Seeds = FIVE) -> list[Run]:
+    """Co-Author under our training, under the authors', and with the model of their text."""
+    settings = [{"preset": "tuned"}, _as_released(), {"preset": "paper"}]
     return grid(score, network=["co-author"], method=["cgin"], settings=settings, seed=seeds)
 
 
-def released_tables(
-    networks: Names = (*REAL, *SYNTHETIC),
-    with_g_gcn: Names = ("co-author", "bio-s", "bio-d"),
-    seeds: Seeds = FIVE,
-) -> list[Run]:
-    """Tables 1 and 3, with C-GIN, and on some networks G-GCN, trained as its authors train it."""
-    cells = [(name, "cgin", _as_released()) for name in networks]
-    cells += [(name, "g-gcn", {"preset": "released"}) for name in with_g_gcn]
+def released_tables(networks: Names = (*REAL, *SYNTHETIC), seeds: Seeds = FIVE) -> list[Run]:
+    """Tables 1 and 3, with C-GIN and G-GCN each trained as its authors train it."""
+    trainings = {"cgin": _as_released(), "g-gcn": {"preset": "released"}}
     return [
         run
-        for name, method, settings in cells
+        for method, settings in trainings.items()
+        for name in networks
         for run in grid(
             score,
             network=[name],
@@ -124,19 +131,37 @@ def released_tables(
     ]
 
 
-def released_clustering(rewirings: Sequence[float] = (0, 1), seeds: Seeds = FIVE) -> list[Run]:
+def released_clustering(
+    rewirings: Sequence[float] = (0, 0.3, 0.6, 1), seeds: Seeds = FIVE
+) -> list[Run]:
     """Figure 3 under the authors' training."""
     rings = [{"k": 6, "p": float(p)} for p in rewirings]
     axes: dict[str, Any] = {"method": ["cgin"], "settings": [_as_released()], "seed": seeds}
     return grid(score, network=["ws"], parameters=rings, **axes)
 
 
-def released_ablations(networks: Names = ("co-author",), seeds: Seeds = FIVE) -> list[Run]:
-    """Figure 5, and Figure 6 without GAT, under the authors' training."""
-    changes = {"gamma": GAMMAS[1:], "encoder": ("gcn", "tag", "sgc")}
-    settings = [_as_released(**{name: x}) for name, values in changes.items() for x in values]
-    axes: dict[str, Any] = {"network": networks, "method": ["cgin"], "seed": seeds}
-    return grid(score, settings=[_as_released(), *settings], **axes)
+def released_reachable_cc(networks: Names = (*REAL, *LATTICES), seeds: Seeds = FIVE) -> list[Run]:
+    """Figure 4 under the authors' training."""
+    return grid(score, network=networks, method=["cgin"], settings=[_as_released()], seed=seeds)
+
+
+def released_ablations(seeds: Seeds = FIVE) -> list[Run]:
+    """Figures 5 and 6 and claim 9 under the authors' training, on two networks each."""
+    gammas = [_as_released(gamma=gamma) for gamma in GAMMAS[1:]]
+    encoders = [_as_released(encoder=encoder) for encoder in ENCODERS[1:]]
+    intervals = [_as_released(interval=interval) for interval in INTERVALS]
+    changes = {
+        "co-author": gammas + encoders + intervals,
+        "bio-d": gammas + intervals,
+        "ws": encoders,
+    }
+    return [
+        run
+        for name, settings in changes.items()
+        for run in grid(
+            score, network=[name], method=["cgin"], settings=[_as_released(), *settings], seed=seeds
+        )
+    ]
 
 
 def matching(
@@ -180,10 +205,12 @@ EXPERIMENTS: dict[str, Callable[[], list[Run]]] = {
         reachable_cc,
         gamma_ablation,
         encoder_ablation,
+        untuned_encoders,
         interval_ablation,
         presets,
         released_tables,
         released_clustering,
+        released_reachable_cc,
         released_ablations,
         matching,
         what_the_score_measures,

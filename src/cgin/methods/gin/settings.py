@@ -96,7 +96,7 @@ PRESETS = {
     "released": _RELEASED,
     "paper": _RELEASED | {"update": "mlp", "learn_epsilon": True, "loss": "unweighted"},
 }
-# GIN's defaults handicap the other encoders, so each was tuned in turn, starting from them.
+# So that no encoder is judged on GIN's defaults, each was tuned in turn, starting from them.
 TUNED_FOR: dict[str, dict[str, Any]] = {
     "gin": {},
     "gcn": {"weight_decay": 1e-4, "spread": 0.3},
