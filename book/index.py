@@ -82,7 +82,8 @@ with_gamma = View().table("gamma_ablation", "gamma").mean()
 assert claims.verdicts().verdict[7] == "not reproduced" and with_gamma.idxmin() == "specified"
 assert with_gamma["none"] < with_gamma["adaptive"] - 0.2
 say("""
-    Claim 7 fails on its details: C-GIN does need γ, but the paper's fixed γ does even worse than none.
+    Claim 7 fails on its details. C-GIN does need γ, the factor that keeps its guesses sparse, but on average
+    the paper's fixed value for it does even worse than none.
     *Inconclusive* means that our runs were too few to tell. [The full account](verdicts) has the rule, and
     shows which verdicts change with the scoring.
 """)

@@ -116,7 +116,7 @@ assert believed["Other pairs"]["gin"] < 0.7 < believed["Other pairs"].drop("gin"
 say(f"""
     GCN and TAG have learnt to call every pair an edge. The authors' loss makes that cheap: here it weighs one
     edge as much as {is_edge.mean() ** -2:,.0f} other pairs. GIN gets past that easy answer with these
-    settings. Whether the rivals could, with settings of their own, is the next question.
+    settings. Whether the rivals can, when they are trained another way, is the next question.
 """)
 
 # %% [markdown]
@@ -199,7 +199,9 @@ with folded("The numbers"):
 real_auc, real_ap = auc_lead.drop("ws"), ap_lead.drop("ws")
 on_ring = auc[auc.network == "ws"].groupby("encoder").value.mean()
 balanced = leads(select(scores, metric="ap")).drop("ws")
-alike = claims.evidence(8, View("ours", paired=False)).iloc[0]
+whole = claims.evidence(8, View("ours", paired=False))
+alike = whole.iloc[0]
+assert (whole["mean"].iloc[1:3] > 0).all() and (real_ap < 0).any()
 assert real_auc.idxmax() == real_ap.idxmax() == "bio-d" and alike.low > claims.ALIKE
 assert on_ring.max() - on_ring.min() < 0.05
 say(f"""
@@ -220,6 +222,7 @@ say(f"""
 # ## Summary
 #
 # - GIN is a sound choice, but how far it leads depends on the network and on the metric.
+# - With the authors' training, only GIN learns the Watts–Strogatz ring. With ours, all five layers do.
 # - A rival that runs on another method's settings can look far worse than it is. Tune both.
 #
 # ## Exercises

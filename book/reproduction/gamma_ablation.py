@@ -86,8 +86,9 @@ say(f"""
       coin scores 0.5 and the adaptive rule {theirs_mean["adaptive"]:.3f}.
     - **The specified γ fails too**, and that contradicts two statements. The paper says that 0.001 can serve,
       and that it even beats the adaptive rule on Bio_D. We find {slow.loc["specified", "co-author"]:.3f} on
-      Co-Author and {slow.loc["specified", "bio-d"]:.3f} on Bio_D, which is worse than no γ at all. The
+      Co-Author and {slow.loc["specified", "bio-d"]:.3f} on Bio_D, where it is worse than no γ at all. The
       authors' released code has only the adaptive rule, so we cannot check our reading of this one against it.
+      Nor did we run their training on the sparser networks, which 0.001 may suit better.
     - **The other two rules come close to the adaptive one.** A static γ scores {theirs_mean["static"]:.3f} and
       an estimated one {theirs_mean["estimated"]:.3f}. The runs scatter too much for five splits to settle either test.
 """)

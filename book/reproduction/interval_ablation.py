@@ -25,6 +25,7 @@ import numpy as np
 
 import cgin
 from cgin.experiments import claims, compute, grids, load_scores, tidy_scores
+from cgin.experiments.evidence import View
 from cgin.plots import theme
 from cgin.plots.evidence import show_ablation, show_claim, span, stored
 from cgin.plots.page import folded, say, show, table
@@ -67,7 +68,7 @@ show(
 # %% [markdown]
 # ## With the authors' training
 #
-# The authors' code trains for 15,000 epochs, and its own interval is 200. Ours is too short for that one.
+# The authors' code trains for 15,000 epochs, and its own interval is 200. Our training is too short for that one.
 #
 # Failing to find a difference proves little, since a noisy experiment finds nothing either. So we ask
 # for more: the whole 95% confidence interval of each difference must lie within a margin that nobody
@@ -116,6 +117,7 @@ assert never_degree - ring.control["Never"] > ring.lift["Never"] / 2
 assert moved.drop("bio-d").max() < 0.02 < 0.1 < moved["bio-d"] and mean.idxmin() == "Never"
 dense, others = by_network["bio-d"], by_network.drop(columns="bio-d").mean(axis=1)
 assert dense.idxmax() == "Every 20" and dense.drop("Never").idxmin() == "Every 100"
+assert -0.03 < claims.evidence(9, View("ours")).high.min() < -claims.ALIKE
 alike = auc.query("network == 'bio-d' and sampling == 'Never'").degree_control.mean()
 assert dense["Never"] < 0.4 and abs(alike - dense["Never"]) < 0.02
 assert ring.lift.idxmax() == "Never" and touch.value.mean() > 0.6
@@ -126,8 +128,8 @@ say(f"""
     node mostly needs there is *some* neighbours, whose embeddings it can then take in.
 
     **On Bio_D the interval does matter.** One draw scores {dense["Every 100"]:.3f}, and seven score
-    {dense["Every 20"]:.3f}. That network is why the claim fails with our training. Bear in mind that we chose
-    our settings with an interval of 20, partly on other splits of Bio_D.
+    {dense["Every 20"]:.3f}. That network is why the claim fails with our training, by a narrow margin.
+    Bear in mind that we chose our settings with an interval of 20, partly on other splits of Bio_D.
 
     ### Why "never" has a lift on Watts–Strogatz
 

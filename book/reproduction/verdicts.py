@@ -71,7 +71,7 @@ for number in claims.CLAIMS:
     elif missing := claims.left_out(number):
         gaps.append(f"For claim {number}: {listed(missing)}.")
 judged = pd.concat(View().runs(name) for name in ["real_networks", "synthetic_networks"])
-gaps.append("Table 3 with 10% and 30% hidden, on which no verdict rests.")
+gaps.append("Table 3 with 10% and 30% hidden, and G-GCN's means. No verdict rests on those.")
 cost = select(judged).query("method == 'cgin'").groupby("network").fit_seconds.mean()
 say(f"""
     ## What we did not run
@@ -125,7 +125,8 @@ say(f"""
     - A claim about real networks in general is tested on each split's mean over those networks.
     - Claim 6 compares networks, so its interval is that of a slope through the networks' means.
 
-    Both trainings are held to the same tests and margins. We do not correct for making many
+    Both trainings are held to the same tests and margins, except that ours is too short for claim 9's
+    interval of 200. We do not correct for making many
     tests, so treat an interval that barely clears its bound with care. The verdict then follows:
 """)
 source(verdict)

@@ -159,7 +159,7 @@ CLAIMS = {
         reachable_cc,
     ),
     7: Claim(
-        "Leaving γ out is worst, a static γ is worse than adaptive, and two cheaper rules can serve",
+        "Leaving γ out is worst, a static γ is worse than adaptive, and simpler rules can serve",
         "gamma_ablation",
         gamma,
     ),
