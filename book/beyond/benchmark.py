@@ -22,9 +22,7 @@
 # %% tags=["parameters"]
 seed = 0  # for the exercise; the benchmark's splits are always those of seeds 0 to 4
 method = None  # your function, as "mine.py:fit"; None scores the example below
-networks = [
-    "all"
-]  # or some of co-author, bio-s, bio-d, power, cora, ba, ws, forest-fire, kronecker
+networks = ["all"]  # or from co-author, bio-s, bio-d, power, cora, ba, ws, forest-fire, kronecker
 metric = "auc"  # or "ap", or "ap_all_pairs"
 
 # %% tags=["hide-input"]
