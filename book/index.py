@@ -48,7 +48,8 @@ show(
     alt="A network drawn three times: whole, without its hidden nodes, and with inferred ones.",
 )
 
-counts = claims.verdicts().verdict.value_counts()
+verdicts = claims.verdicts().verdict
+counts = verdicts.value_counts()
 words = {"reproduced": "reproduced", "partly": "partly reproduced"}
 tally = listed(
     f"{counts[name]} {words.get(name, name)}"
@@ -79,7 +80,7 @@ say(f"""
 """)
 show_verdicts()
 with_gamma = View().table("gamma_ablation", "gamma").mean()
-assert claims.verdicts().verdict[7] == "not reproduced" and with_gamma.idxmin() == "specified"
+assert verdicts[7] == "not reproduced" and with_gamma.idxmin() == "specified"
 assert with_gamma["none"] < with_gamma["adaptive"] - 0.2
 say("""
     Claim 7 fails on its details. C-GIN does need γ, the factor that keeps its guesses sparse, but on average

@@ -36,7 +36,8 @@ from scipy.stats import gmean
 
 import cgin
 from cgin.experiments import load_results, load_scores, published, tidy_scores
-from cgin.experiments.beyond.masked import BIASED, N_SAMPLES
+from cgin.experiments.beyond import BIASED
+from cgin.experiments.beyond.masked import N_SAMPLES
 from cgin.experiments.inference import t_interval
 from cgin.experiments.results import tidy_reliability, tidy_statistics
 from cgin.methods import masked

@@ -19,6 +19,7 @@ from cgin.methods.named import rules
 from cgin.methods.pa import DegreeEdges
 from cgin.methods.registry import MethodLike, find_method
 from cgin.problem import Observation, Split, rehearse
+from cgin.problem.counts import stubs_of
 from cgin.problem.intake import whole_network
 from cgin.problem.observing import as_observation, observe
 from cgin.problem.rehearsal import lost_share
@@ -108,10 +109,10 @@ def _case(graph: Any, mechanism: str | None) -> Observation:
         whole = whole_network(graph)
         if whole.lacks_ties:
             graph = observe(graph)
+        elif whole.two_mode:
+            graph = whole
         else:
-            graph = (
-                whole if whole.two_mode else replace(whole, sides=deduced_sides(whole.adjacency))
-            )
+            graph = replace(whole, sides=deduced_sides(whole.adjacency))
     return as_observation(graph, None, mechanism)
 
 
@@ -142,10 +143,9 @@ def _simple_rule(seen: Observation) -> tuple[str, Callable[..., EdgeModel]] | No
 
 
 def _spread_stubs(seen: Observation) -> EdgeModel:
-    assert seen.degrees is not None
-    observed = np.diff(seen.adjacency.indptr)
-    expected = observed * seen.n_missing / seen.n_observed
-    stubs = np.where(np.isnan(seen.degrees), expected, seen.degrees - observed)
+    known = stubs_of(seen)
+    expected = np.diff(seen.adjacency.indptr) * seen.n_missing / seen.n_observed
+    stubs = np.where(np.isnan(known), expected, known)
     return DegreeEdges(stubs + 1e-9, seen.n_missing).scale_to(stubs.sum())
 
 

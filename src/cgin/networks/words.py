@@ -17,6 +17,12 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def joined(items: list[str]) -> str:
+    """Return "A, B and C", or "none"."""
+    *first, last = items or ["none"]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 def shape(name: str) -> str:
     """Reduce a name to its kinds of character: "Ana Lee" to "Aa Aa", and "TP53" to "A0"."""
     kinds = (

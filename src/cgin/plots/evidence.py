@@ -13,6 +13,7 @@ from cgin.experiments.evidence import ABLATED, RELEASED, TRAININGS, NotRunError,
 from cgin.experiments.grids import REAL, SYNTHETIC, TABLE_1_METHODS
 from cgin.experiments.inference import Interval, Test, verdict
 from cgin.labels import label
+from cgin.networks.words import joined
 from cgin.plots.page import anchor, folded, say, show, table
 from cgin.plots.scores import score_panels, select
 
@@ -25,8 +26,7 @@ def stored(*experiments: str) -> str:
 
 def listed(names: Iterable[Any]) -> str:
     """Return the reader's names for some networks or methods, as "A, B and C"."""
-    *first, last = [str(label(name)) for name in names] or ["none"]
-    return f"{', '.join(first)} and {last}" if first else last
+    return joined([str(label(name)) for name in names])
 
 
 def span(values: pd.Series, digits: int = 2) -> str:

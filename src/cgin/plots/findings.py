@@ -3,6 +3,7 @@
 import pandas as pd
 
 from cgin.assessment import RULE, Assessment
+from cgin.networks.words import joined
 from cgin.plots.markup import text
 from cgin.problem import Completion
 
@@ -57,7 +58,7 @@ def which_change(statistics: pd.DataFrame) -> str:
         for name, row in rows[rows.Change == "unclear"].iterrows()
     ]
     if unclear:
-        items.append(f"- The observed value is within the likely range for {_listed(unclear)}.")
+        items.append(f"- The observed value is within the likely range for {joined(unclear)}.")
     return "\n".join(items)
 
 
@@ -65,7 +66,7 @@ def who(result: Completion) -> str:
     """Name the three likeliest unknown ties, or the three nodes that lack the most neighbours."""
     if not result.seen.is_named:
         names = [f"**{text(node)}**" for node in result.ranking().node.head(3)]
-        return f"The nodes most likely to have missing neighbours are {_listed(names)}."
+        return f"The nodes most likely to have missing neighbours are {joined(names)}."
     link = "to" if result.seen.directed else "with"
     ties = [
         f"**{text(tie.source)}** {link} **{text(tie.target)}** ({tie.probability:.0%})"
@@ -73,7 +74,7 @@ def who(result: Completion) -> str:
     ]
     if not ties:
         return "No pair is left whose tie is unknown."
-    return f"The likeliest of the unknown ties, with their chances, are {_listed(ties)}."
+    return f"The likeliest of the unknown ties, with their chances, are {joined(ties)}."
 
 
 def how_well(assessment: Assessment) -> str:
@@ -98,7 +99,3 @@ def how_well(assessment: Assessment) -> str:
 
 def _figure(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:#.3g}" if value else "0"
-
-
-def _listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

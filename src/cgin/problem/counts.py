@@ -66,15 +66,15 @@ def _estimated(seen: Observation) -> Observation:
             "missing node. If some are missing all the same, give --missing (n_missing=)."
         )
     missing_count(least, seen.n_observed)
+    if not isinstance(seen.mechanism, ByDegree):
+        return _frontier(seen)
     # The steadiest weights are those to which all nodes would add most nearly the same amount.
     size = np.maximum(np.nan_to_num(stubs) + np.diff(seen.adjacency.indptr), 1)
     added = {p: seen.adjacency @ (np.isfinite(stubs) * size**-p) for p in (0, 0.5, 1)}
     power = min(added, key=lambda p: added[p].std() / (added[p].mean() or 1))
     counts = scaled_count(seen, power)
     splits = list(_rehearsals(_with_counts(seen, counts)))
-    if not isinstance(seen.mechanism, ByDegree) or (
-        seen.mechanism.is_blind and _is_patchy(seen, splits)
-    ):
+    if seen.mechanism.is_blind and _is_patchy(seen, splits):
         return _frontier(seen)
     found = [max(scaled_count(split.seen, power).sum(), 1) / split.n_missing for split in splits]
     # Hiding by degree biases the count. Rehearsals show the direction, but only roughly the size.

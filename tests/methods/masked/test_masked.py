@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_limits
 
 import cgin
-from cgin.methods import masked
 from cgin.problem import MECHANISMS, rehearse
 
 AWKWARD = {
@@ -176,8 +175,8 @@ def test_true_degrees_raise_the_lift(fire):
 
 
 def test_one_grower_serves_any_rehiding(fire):
-    seen, rng = fire[0][1].seen, np.random.default_rng(0)
-    grower, again = masked.learn(seen, rng), next(rehearse(seen, rng))
+    (result, split), rng = fire[0], np.random.default_rng(0)
+    grower, again = result.model.grower, next(rehearse(split.seen, rng))
     expected = again.seen.adjacency.nnz / 2 * ((480 / 384) ** 2 - 1)
     assert len(grower.draw(again.seen, rng)) == pytest.approx(expected, rel=0.1)
 

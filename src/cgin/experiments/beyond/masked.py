@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from cgin.evaluation import evaluate
+from cgin.experiments.beyond import BIASED, VARIED
 from cgin.experiments.runs import Run, grid
 from cgin.experiments.tasks import Keywords, cells, flat, make_split, timed_completion, told_count
 from cgin.methods import complete
@@ -17,8 +18,6 @@ from cgin.networks.datasets import REAL_NETWORKS as REAL
 from cgin.problem import Completion, MechanismName, Split, observe
 
 DEGREE_BINS = (0, 0.25, 0.5, 1, 2, 4, 8, np.inf)  # of expected missing degree
-VARIED = (*REAL, "grid", "triangular", "tree", "ba", "sfhh", "ca-grqc")
-BIASED = ("hubs", "fringe", "snowball")
 N_SAMPLES = 5
 
 

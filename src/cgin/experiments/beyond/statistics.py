@@ -8,6 +8,7 @@ import pandas as pd
 
 from cgin.estimation import estimate_nodes, estimate_statistics
 from cgin.estimation.nodes import standard_measures
+from cgin.experiments.beyond import BIASED, VARIED
 from cgin.experiments.runs import Run, grid, revised
 from cgin.experiments.tasks import Keywords, cells, make_split, told_count
 from cgin.networks.convert import adjacency
@@ -15,8 +16,6 @@ from cgin.networks.datasets import REAL_NETWORKS as REAL
 from cgin.networks.statistics import epidemic_threshold, graph_statistics, outbreak
 from cgin.problem import MechanismName, observe
 
-NETWORKS = (*REAL, "grid", "triangular", "tree", "ba", "sfhh", "ca-grqc")
-BIASED = ("hubs", "fringe", "snowball")
 MULTIPLES = (1.5, 2, 3)  # of the epidemic threshold
 NUMBERS = ["truth", "observed", "estimate", "low", "high"]
 
@@ -71,14 +70,14 @@ def rank_nodes(network: str, seed: int, parameters: Keywords = None) -> dict[str
 
 
 def correcting_statistics(
-    networks: Sequence[str] = NETWORKS, seeds: Sequence[int] = range(10)
+    networks: Sequence[str] = VARIED, seeds: Sequence[int] = range(10)
 ) -> list[Run]:
     """The error and coverage of `estimate_statistics`, with a fifth hidden uniformly."""
     return grid(estimate, network=networks, seed=seeds)
 
 
 def statistics_assumptions(
-    networks: Sequence[str] = NETWORKS, seeds: Sequence[int] = range(2)
+    networks: Sequence[str] = VARIED, seeds: Sequence[int] = range(2)
 ) -> list[Run]:
     """The same at other shares and under other mechanisms, and what a wrong assumption costs."""
     rightly = partial(grid, estimate, network=networks, seed=seeds)
@@ -93,13 +92,11 @@ def statistics_assumptions(
 
 def outbreak_sizes(seeds: Sequence[int] = range(3)) -> list[Run]:
     """Outbreak sizes as a user's own statistic, with 30% hidden. A tree has no threshold."""
-    networks = [name for name in NETWORKS if name != "tree"]
+    networks = [name for name in VARIED if name != "tree"]
     return grid(estimate, network=networks, fraction=[0.3], outbreaks=[True], seed=seeds)
 
 
-def node_estimates(
-    networks: Sequence[str] = NETWORKS, seeds: Sequence[int] = range(2)
-) -> list[Run]:
+def node_estimates(networks: Sequence[str] = VARIED, seeds: Sequence[int] = range(2)) -> list[Run]:
     """How well `estimate_nodes` ranks the observed nodes, and how often its intervals hold."""
     return grid(rank_nodes, network=networks, seed=seeds)
 

@@ -60,8 +60,3 @@ def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> Edge
     grower = Grower.trained_on(practice, rng)
     lost = lost_neighbours(seen, practice, grower.totals(seen), rng)
     return RegrownEdges(seen, grower, lost, rng)
-
-
-def learn(seen: Observation, rng: np.random.Generator) -> Grower:
-    """Learn only to draw nameless nodes, for `seen` or for any re-hiding of it."""
-    return Grower.trained_on(practise(seen, Settings.max_rehidings, rng), rng)
