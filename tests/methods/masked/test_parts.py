@@ -7,6 +7,7 @@ import cgin
 from cgin.methods.masked import steps
 from cgin.methods.masked.consensus import anchors, line_up
 from cgin.methods.masked.degrees import fill
+from cgin.methods.masked.growing import Grower
 from cgin.methods.masked.growing_graph import lay_out
 from cgin.methods.masked.scorer import train
 
@@ -31,7 +32,8 @@ def test_the_scorer_finds_known_odds_from_unevenly_offered_candidates():
 
 def test_the_growing_graph_keeps_true_counts():
     seen, rng = cgin.observe(nx.gnm_random_graph(40, 50, seed=0), 25), np.random.default_rng(0)
-    growth, edges = lay_out(seen, np.arange(65), None, 400, 32), np.empty((400, 2), dtype=np.int64)
+    growth = lay_out(seen, np.arange(65), np.full((25, 2), 3), None, 400, 32)
+    edges = np.empty((400, 2), dtype=np.int64)
     layers = np.zeros((steps.N_FEATURES, 32), np.float32), np.zeros(32, np.float32)
     count = steps.regrow(growth, np.linspace(0, 80, 26), layers, edges, rng)
     whole = nx.empty_graph(65)
@@ -43,7 +45,23 @@ def test_the_growing_graph_keeps_true_counts():
         assert node["around"] == sum(degree for _, degree in whole.degree(whole[v]))
     sizes = growth.nodes["size"][growth.nodes["parent"] == np.arange(65)]
     assert sorted(sizes) == sorted(map(len, nx.connected_components(whole)))
-    assert (-np.diff(growth.census[0])).tolist()[:3] == nx.degree_histogram(whole)[:3]
+
+
+def test_new_nodes_share_the_expected_edges_by_the_keenness_of_their_role_models():
+    # Side 0 has only a keen and clustered model, and side 1 only a shy one.
+    grower = Grower((), np.array([[3, 0.9, 0], [1, 0.1, 1]]), np.ones(3), 1, 32)
+    plans = grower.plans(np.array([2, 4, 4]), np.array([0, 1, 1]), np.random.default_rng(0))
+    assert plans == pytest.approx(np.array([[60 / 14, 0.9], [40 / 14, 0.1], [40 / 14, 0.1]]))
+
+
+def test_new_nodes_are_of_both_kinds_where_the_observed_are():
+    # Nodes in cliques of six have a clustering of 1, and those in a cubic graph nearly none.
+    graph = nx.disjoint_union(nx.caveman_graph(40, 6), nx.random_regular_graph(3, 240, seed=0))
+    split = cgin.hide_nodes(graph, 0.2)
+    result = cgin.complete(split.seen)
+    closure = [nx.clustering(result.sample(i), result.missing_nodes).values() for i in range(3)]
+    closure = np.concatenate([list(values) for values in closure])
+    assert min(np.mean(closure > 0.8), np.mean(closure < 0.2)) > 0.3
 
 
 def test_the_features_of_a_candidate_by_hand():
@@ -51,9 +69,9 @@ def test_the_features_of_a_candidate_by_hand():
     seen = cgin.observe(nx.Graph([(0, 1), (0, 2), (1, 2), (2, 3), (3, 4)]), 1)
     X, chances = np.zeros((2, 24, steps.N_FEATURES), np.float32), np.zeros((2, 24), np.float32)
     for row, candidate in enumerate([2, 4]):
-        answers, watched = np.int32([0, candidate, steps.STOP]), np.array([False, True, False])
-        growth, rng = lay_out(seen, np.arange(6), None, 2, 32), np.random.default_rng(0)
-        steps.replay(growth, answers, watched, X[row:], chances[row:], rng)
+        answers, watched = np.array([0, candidate, steps.STOP]), np.array([False, True, False])
+        growth = lay_out(seen, np.arange(6), np.array([[2, 0.5]]), None, 2, 32)
+        steps.replay(growth, answers, watched, X[row:], chances[row:], np.random.default_rng(0))
     found = dict(zip(steps.FEATURES, X[:, 0].T, strict=True))
     expected = {
         "log_step": np.log([2, 2]),
@@ -65,6 +83,9 @@ def test_the_features_of_a_candidate_by_hand():
         "inverse_distance": [1, 1 / 3],
         "at_distance_1": [1, 0],
         "at_distance_3": [0, 1],
+        "progress": np.log([2 / 3, 2 / 3]),
+        "planned_degree_gap": np.log([4 / 3, 3 / 2]),
+        "clustering_gap": [1 / 6, 1 / 2],
         "is_stop": [0, 0],
         "intercept": [1, 1],
     }

@@ -16,6 +16,7 @@ from cgin.methods.masked.training_splits import (
     open_pairs,
     sides_of,
 )
+from cgin.networks.statistics import clustering
 from cgin.problem import Observation, Split
 from cgin.problem.true_degrees import crawled_mean_degree, is_weighable_crawl, stubs_of
 
@@ -23,6 +24,7 @@ CHOICES = 8_000  # to learn from
 LINE = 24  # candidates for each of them
 BREADTH = (10, 32)  # of the search for candidates: the least, for large networks, and the most
 EFFORT = 3_000_000  # observed edges times breadth
+BLUR = 0.3  # noise on a plan in training, so that the model takes it as a hint and not an order
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,9 @@ class Grower:
     ----------
     layers : tuple of numpy.ndarray
         The weights of the network that scores a choice.
+    role_models : numpy.ndarray
+        A row for each node that was hidden in practice: its keenness, which is its degree over
+        that expected of it; its clustering; and its side. Each new node takes after one of them.
     ratios : numpy.ndarray
         How much denser than the observed part the missing part is, as in `density_ratios`.
     crawl_ratio : float
@@ -42,6 +47,7 @@ class Grower:
     """
 
     layers: Layers
+    role_models: np.ndarray
     ratios: np.ndarray
     crawl_ratio: float
     breadth: int
@@ -60,9 +66,11 @@ class Grower:
             watch(split, known, CHOICES / len(practice), breadth, rng)
             for split, known in zip_longest(practice, chances)
         ]
-        X, offered = map(np.concatenate, zip(*lines, strict=True))
+        X, offered, role_models = map(np.concatenate, zip(*lines, strict=True))
+        if not len(role_models):  # the network is too small to spare a node
+            role_models = np.array([[1.0, 0, 0]])
         layers = train(X, offered, rng, 2 * n_edges + 1)
-        return cls(layers, density_ratios(practice), crawl_ratio(practice), breadth)
+        return cls(layers, role_models, density_ratios(practice), crawl_ratio(practice), breadth)
 
     def totals(self, seen: Observation) -> np.ndarray:
         """Return the number of edges to expect in each kind of `open_pairs`."""
@@ -70,7 +78,7 @@ class Grower:
         if seen.degrees is None:
             return totals
         stubs, sides = stubs_of(seen), sides_of(seen)[: seen.n_observed]
-        size, certain = np.diff(seen.adjacency.indptr) + 1, np.zeros(3)
+        size, certain = seen.observed_degrees + 1, np.zeros(3)
         for side in np.unique(sides):
             here = sides == side
             certain[side] = np.nansum(stubs[here])
@@ -90,18 +98,36 @@ class Grower:
         """
         No, Nm = seen.n_observed, seen.n_missing
         position = np.append(np.arange(No), No + rng.permutation(Nm))
-        n_stubs = np.nansum(stubs_of(seen))
         if chances is None:
             totals, done = self.totals(seen), np.linspace(0, 1, Nm + 1)
-            pace = (totals[:2].sum() - n_stubs) * done + totals[2] * done**2
+            expected = np.diff(totals[:2].sum() * done + totals[2] * done**2)
         else:
             to_earlier = [chances[position[i] - No, position[:i]].sum() for i in range(No, No + Nm)]
-            pace = np.cumsum([0, *to_earlier], dtype=float)
-        edges = np.empty((int(3 * pace[-1] + n_stubs) + seen.size, 2), dtype=np.int64)
-        growth = lay_out(seen, position, chances, len(edges), self.breadth)
+            expected = np.array(to_earlier, dtype=float)
+        plans = self.plans(expected, sides_of(seen)[position[No:]], rng)
+        n_edges, n_stubs = expected.sum(), np.nansum(stubs_of(seen))
+        pace = np.cumsum([0, *plans[:, 0]]) * (1 - n_stubs / max(n_edges, 1e-9))
+        edges = np.empty((int(3 * n_edges) + seen.size, 2), dtype=np.int64)
+        growth = lay_out(seen, position, plans, chances, len(edges), self.breadth)
         count = steps.regrow(growth, pace, self.layers, edges, rng)
+        if n_stubs:
+            count += steps.settle(growth, edges[count:], rng)
         u, v = position[edges[:count].T]
         return np.column_stack([np.minimum(u, v), np.maximum(u, v)])
+
+    def plans(
+        self, expected: np.ndarray, sides: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
+        """Return about how many each new node is to choose, and how clustered it is to be.
+
+        The numbers are those `expected`, shared out again by the keenness of the role models.
+        """
+        models = rng.choice(self.role_models, len(expected))
+        for side in np.unique(self.role_models[:, 2]):
+            alike = self.role_models[self.role_models[:, 2] == side]
+            models[sides == side] = rng.choice(alike, np.sum(sides == side))
+        wanted = expected * models[:, 0]
+        return np.column_stack([wanted * expected.sum() / max(wanted.sum(), 1e-9), models[:, 1]])
 
 
 def watch(
@@ -110,8 +136,8 @@ def watch(
     n_choices: float,
     breadth: int,
     rng: np.random.Generator,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Put a re-hiding's nodes back in a random order, and record some choices for `train`."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Put a re-hiding's nodes back in a random order. Return some choices, and the role models."""
     No, Nm = split.seen.n_observed, split.seen.n_missing
     shuffled = np.append(np.arange(No), No + rng.permutation(Nm))
     order = split.order[shuffled]
@@ -122,10 +148,15 @@ def watch(
     # A node chooses its earlier neighbours in a random order, and then stops.
     new, node = np.divmod(np.unique((new * len(order) + node)[new >= No]), len(order))
     turn = np.append(new + rng.random(len(new)) / 2, No + np.arange(Nm) + 0.5)
-    answers = np.append(node, np.full(Nm, steps.STOP))[np.argsort(turn)].astype(np.int32)
+    answers = np.append(node, np.full(Nm, steps.STOP))[np.argsort(turn)]
     watched = rng.random(len(answers)) * len(answers) < n_choices
     X = np.zeros((watched.sum(), LINE, steps.N_FEATURES), dtype=np.float32)
     offered = np.zeros(X.shape[:2], dtype=np.float32)
-    growth = lay_out(split.seen, shuffled, chances, len(new), breadth)
+    blur = rng.normal(0, BLUR, (2, Nm))
+    stretch, closure = np.exp(blur[0]), clustering(split.whole.adjacency)[order[No:]] + blur[1] / 2
+    plans = np.column_stack([(np.bincount(new - No, minlength=Nm) + 0.1) * stretch, closure])
+    growth = lay_out(split.seen, shuffled, plans, chances, len(new), breadth)
     steps.replay(growth, answers, watched, X, offered, rng)
-    return X, offered
+    usual = 1 if chances is None else np.maximum(chances.sum(axis=1), 1)[shuffled[No:] - No]
+    keenness = (split.whole.observed_degrees[order[No:]] + 0.1) * stretch / usual
+    return X, offered, np.column_stack([keenness, closure, sides_of(split.seen)[shuffled[No:]]])

@@ -38,7 +38,7 @@ NODE = np.dtype(
 )
 NEAR = np.dtype(
     [
-        ("node", "i4"),
+        ("node", "i8"),
         ("distance", "i4"),  # to the nearest chosen neighbour
         ("ties", "f4"),  # to chosen neighbours
         ("walks", "f4"),  # of two steps from them, each worth 1 / the middle node's degree
@@ -65,7 +65,7 @@ class Growth(NamedTuple):
     tally: np.ndarray  # one row of TALLY
     nodes: np.ndarray  # of NODE
     ends: np.ndarray  # every node's neighbours
-    census: np.ndarray  # for each side, how many nodes have at least each degree
+    plans: np.ndarray  # for each new node, about how many it will choose, and its clustering
     pool: np.ndarray  # for each side, the nodes from which far candidates are drawn, with repeats
     pool_size: np.ndarray
     lifts: np.ndarray  # for each new node with a name, its chances of a tie over the mean chance
@@ -82,7 +82,12 @@ class Growth(NamedTuple):
 
 
 def lay_out(
-    seen: Observation, order: np.ndarray, chances: np.ndarray | None, n_edges: int, breadth: int
+    seen: Observation,
+    order: np.ndarray,
+    plans: np.ndarray,
+    chances: np.ndarray | None,
+    n_edges: int,
+    breadth: int,
 ) -> Growth:
     """Return the observed graph, with room for `n_edges` more. Its nodes will arrive in `order`."""
     A, No, N, sides = seen.adjacency, seen.n_observed, seen.size, sides_of(seen)[order]
@@ -90,7 +95,7 @@ def lay_out(
     if chances is not None and len(chances):
         lifts = chances[np.ix_(order[No:] - No, order)].astype(np.float32, copy=False)
         lifts /= max(lifts.mean(), 1e-12)
-    degree, component = np.diff(A.indptr), search(A.indptr, A.indices)[1]
+    degree, component = seen.observed_degrees, search(A.indptr, A.indices)[1]
     size = np.bincount(component)[component]
     nodes = np.zeros(N, NODE)
     nodes["parent"], nodes["size"], nodes["side"], nodes["copies"] = np.arange(N), 1, sides, 3
@@ -107,11 +112,9 @@ def lay_out(
     if seen.degrees is not None:
         old["stubs"] = np.nan_to_num(stubs_of(seen), nan=-1)
         old["copies"] = np.where(old["stubs"] < 0, old["copies"], 3 * old["stubs"])
-    census = np.zeros((2, N + 2), np.int32)
     pool, pool_size = np.empty((2, nodes["copies"].sum()), np.int32), np.zeros(2, int)
     for side in range(1 + (seen.sides is not None)):
         members = np.flatnonzero(sides[:No] == side)
-        census[side] = np.bincount(degree[members], minlength=N + 2)[::-1].cumsum()[::-1]
         copies = np.repeat(members, old["copies"][members])
         pool[side, : len(copies)], pool_size[side] = copies, len(copies)
     # A list of neighbours doubles its room when it moves, so it uses under four places for each.
@@ -121,7 +124,7 @@ def lay_out(
         tally=np.array([(N - No, A.nnz, 0, 0, 0)], TALLY),
         nodes=nodes,
         ends=ends,
-        census=census,
+        plans=np.ascontiguousarray(plans, np.float32),
         pool=pool,
         pool_size=pool_size,
         lifts=np.ascontiguousarray(lifts),
@@ -130,7 +133,7 @@ def lay_out(
         slot=np.full(N, -1, np.int32),
         weight=np.empty(N, np.float32),
         queue=np.empty(N, np.int32),
-        chosen=np.empty(N, np.int32),
+        chosen=np.empty(N, np.int64),
         n_observed=No,
         two_mode=seen.sides is not None,
         ordered=not seen.mechanism.is_blind,
@@ -169,18 +172,22 @@ def root(nodes: np.ndarray, v: int) -> int:
 
 
 @inner
-def choose(g: Growth, new: int, step: int, u: int, explore: bool) -> None:
-    """Make `u` a neighbour of `new`, and search breadth first from it for the next candidates."""
-    tally, nodes, near, slot, queue = g.tally[0], g.nodes, g.near, g.slot, g.queue
-    ends, weight, two_mode = g.ends, g.weight, g.two_mode
+def choose(g: Growth, new: int, step: int, u: int) -> None:
+    """Make `u` a neighbour of `new`."""
+    nodes = g.nodes
     g.chosen[step], nodes[u].taken, nodes[root(nodes, u)].joined = u, new, new
     nodes[new].group = max(nodes[new].group, nodes[u].group)
-    if not explore:
-        return
+
+
+@inner
+def explore(g: Growth, new: int, step: int, u: int) -> None:
+    """Search breadth first from the chosen `u`, for the next candidates."""
+    tally, nodes, near, slot, queue = g.tally[0], g.nodes, g.near, g.slot, g.queue
+    ends, weight, two_mode = g.ends, g.weight, g.two_mode
     n_near = tally.near
     if slot[u] < 0:
         slot[u], n_near = n_near, n_near + 1
-        meet(near[slot[u]], u, 1)
+        meet(near[slot[u]], u, np.int64(1))
     first = near[slot[u]]
     weight[slot[u]], first.search, first.level, first.flow = 0, u, 0, 1
     queue[0], head, tail, budget = slot[u], 0, 1, 2 * g.breadth**2 // (1 + step) + g.breadth
@@ -195,7 +202,7 @@ def choose(g: Growth, new: int, step: int, u: int, explore: bool) -> None:
         for w in ends[window(node, looks, new + step)]:
             if slot[w] < 0:
                 slot[w], weight[n_near], n_near = n_near, 0, n_near + 1
-                meet(near[slot[w]], w, level)
+                meet(near[slot[w]], np.int64(w), level)
             there = near[slot[w]]
             if there.search != u:
                 there.search, there.level, there.flow = u, level, 0
@@ -235,7 +242,6 @@ def join(g: Growth, new: int, k: int) -> None:
     newcomer = nodes[new]
     if newcomer.group < 0:  # a group of its own, or two others could meet through it
         newcomer.group = len(nodes) + new
-    g.census[newcomer.side, 0] += 1
     for u in g.chosen[:k]:
         node, shared = nodes[u], 0
         looks = min(node.degree, MAX_BRANCHES)
@@ -255,28 +261,6 @@ def join(g: Growth, new: int, k: int) -> None:
 
 
 @inner
-def settle(g: Growth, v: int, edges: np.ndarray, rng: np.random.Generator) -> int:
-    """Join `v` to the closest missing nodes until it has its true degree. Return how many."""
-    nodes, node, No = g.nodes, g.nodes[v], g.n_observed
-    for step in range(node.degree):
-        choose(g, v, step, g.ends[node.start + node.degree - 1 - step], step < 8)
-    n_missing, n_edges = len(nodes) - No, 0
-    spare, tried = int(rng.random() * n_missing), 0
-    while node.stubs > 0 and tried < n_missing and n_edges < len(edges):
-        best, most = No + (spare + tried) % n_missing, 0.0
-        for row in g.near[: g.tally[0].near]:
-            if row.node >= No and row.closeness > most and allowed(nodes, g.two_mode, v, row.node):
-                best, most = row.node, row.closeness
-        if allowed(nodes, g.two_mode, v, best):
-            link(g, v, best)
-            nodes[best].taken, edges[n_edges, 0], edges[n_edges, 1] = v, v, best
-            n_edges += 1
-        tried += most == 0
-    forget(g)
-    return n_edges
-
-
-@inner
 def forget(g: Growth) -> None:
     """Empty the table of nearby nodes."""
     for row in g.near[: g.tally[0].near]:
@@ -288,7 +272,7 @@ def forget(g: Growth) -> None:
 def link(g: Growth, u: int, v: int) -> None:
     """Add an edge, and merge the components at its ends."""
     tally, nodes, ends = g.tally[0], g.nodes, g.ends
-    for a, b in ((np.int64(u), np.int64(v)), (np.int64(v), np.int64(u))):
+    for a, b in ((u, v), (v, u)):
         node = nodes[a]
         if node.degree == node.room:  # move its neighbours to where there is room for more
             for j in range(node.degree):
@@ -296,10 +280,9 @@ def link(g: Growth, u: int, v: int) -> None:
             node.start, node.room = tally.ends, 2 * node.degree + 2
             tally.ends += node.room
         ends[node.start + node.degree] = b
-        g.census[node.side, node.degree + 1] += 1
         node.degree += 1
         node.stubs -= node.stubs > 0
-    a, b = root(nodes, np.int64(u)), root(nodes, np.int64(v))
+    a, b = root(nodes, u), root(nodes, v)
     if a != b:
         small, large = (a, b) if nodes[a].size < nodes[b].size else (b, a)
         nodes[small].parent = large

@@ -31,12 +31,14 @@ def train(X: np.ndarray, chances: np.ndarray, rng: np.random.Generator, distinct
     mean, spread = some.mean(axis=0), some.std(axis=0) + np.float32(0.1)
     mean[-1], spread[-1] = 0, 1
     W[some.std(axis=0) < 1e-6] = 0  # what never varies here must not count later
-    X = (X - mean) / spread
+    order = np.resize(rng.permutation(n), n + BATCH)  # so that a batch can start anywhere
+    X = (X[order] - mean) / spread
     with np.errstate(divide="ignore"):
-        handicap = np.where(chances > 0, -np.log(chances), -np.inf)
+        handicap = np.where(chances > 0, -np.log(chances), -np.inf)[order]
     updates = int(np.clip(PASSES * n // BATCH, MAX_UPDATES // 4, MAX_UPDATES))
     moments = [(np.zeros_like(w), np.zeros_like(w)) for w in (W, v)]
-    for t, batch in enumerate(rng.integers(n, size=(updates, BATCH)), 1):
+    for t in range(1, updates + 1):
+        batch = slice(t * BATCH % n, t * BATCH % n + BATCH)
         x = X[batch].reshape(-1, n_features)
         hidden = np.maximum(x @ W, 0)
         logits = (hidden @ v).reshape(BATCH, width) + handicap[batch]

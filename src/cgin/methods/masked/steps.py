@@ -8,10 +8,12 @@ from cgin.methods.masked.growing_graph import (
     allowed,
     arrive,
     choose,
+    explore,
+    forget,
     inner,
     join,
+    link,
     root,
-    settle,
 )
 from cgin.methods.masked.scorer import Layers
 
@@ -24,6 +26,7 @@ MAX_NEAR = 4096  # nearby nodes that one step weighs
 # What the scorer is told of a candidate. `describe` defines each.
 FEATURES = (
     *("log_step", "inverse_step", "is_first_step", "side"),
+    *("log_plan", "progress", "planned_clustering", "planned_degree_gap", "clustering_gap"),
     *("chosen_log_degree", "chosen_density", "chosen_inverse_size", "is_stop"),
     *("log_degree", "inverse_degree", "is_isolated", "clustering", "log_neighbour_degree"),
     *("inverse_component_size", "component_size", "is_new", "share_gained"),
@@ -46,33 +49,27 @@ def regrow(
     `pace` is the number of edges to expect before each node, and after the last. It leaves out
     those that true degrees call for, as these are certain to come.
     """
-    offers, chances = np.empty(2 * g.breadth, np.int32), np.empty(2 * g.breadth)
-    X, n_edges = np.empty((2 * g.breadth, N_FEATURES), np.float32), 0
-    n_paced, n_stubs = 0, 0
-    for v in range(g.n_observed):
-        n_stubs += max(g.nodes[v].stubs, 0)
-    usual = (pace[-1] + n_stubs) / max(len(pace) - 1, 1)
+    offers, chances = np.empty(2 * g.breadth, np.int64), np.empty(2 * g.breadth)
+    X, n_edges, n_paced = np.empty((2 * g.breadth, N_FEATURES), np.float32), 0, 0
     for i in range(len(pace) - 1):
         new, step = g.n_observed + i, np.int64(0)
         ahead = (n_paced - pace[i]) / (1 + SLACK * (pace[-1] - pace[i]))
         arrive(g, new)
         while n_edges < len(edges):
-            m = offer(g, new, step, g.breadth, offers, chances, rng, np.int32(STOP))
+            m = offer(g, new, step, g.breadth, offers, chances, rng, np.int64(STOP))
             describe(g, new, step, offers[:m], X)
-            brake = pace_correction(ahead, usual, step)
+            brake = pace_correction(ahead, g.plans[i, 0], step)
             for j in range(1, m):
                 chances[j] *= brake if g.nodes[offers[j]].stubs < 0 else 1
             node = offers[pick(X[:m] @ layers[0], layers[1], chances, rng)]
             if node == STOP:
                 break
-            choose(g, new, step, node, True)
+            choose(g, new, step, node)
+            explore(g, new, step, node)
             edges[n_edges, 0], edges[n_edges, 1] = node, new
             n_edges, step = n_edges + 1, step + 1
             n_paced += g.nodes[node].stubs < 0
         join(g, new, step)
-    for v in range(g.n_observed):
-        if g.nodes[v].stubs > 0:
-            n_edges += settle(g, v, edges[n_edges:], rng)
     return n_edges
 
 
@@ -91,7 +88,7 @@ def replay(
     `chances`: the true answer first, then its rivals.
     """
     width, row = X.shape[1], 0
-    offers, odds = np.empty(2 * width, np.int32), np.empty(2 * width)
+    offers, odds = np.empty(2 * width, np.int64), np.empty(2 * width)
     new, step, last = g.n_observed, np.int64(0), -1
     for i, node in enumerate(answers):
         if step == 0:
@@ -111,8 +108,38 @@ def replay(
             join(g, new, step)
             new, step = new + 1, np.int64(0)
         else:
-            choose(g, new, step, node, i < last)
+            choose(g, new, step, node)
+            if i < last:
+                explore(g, new, step, node)
             step += 1
+
+
+@compiled()
+def settle(g: Growth, edges: np.ndarray, rng: np.random.Generator) -> int:
+    """Join each node that still has stubs to the closest missing nodes. Return how many edges."""
+    nodes, No = g.nodes, g.n_observed
+    n_missing, n_edges = len(nodes) - No, 0
+    for v in range(No):
+        node = nodes[v]
+        for step in range(node.degree if node.stubs > 0 else 0):
+            neighbour = np.int64(g.ends[node.start + node.degree - 1 - step])
+            choose(g, v, step, neighbour)
+            if step < 8:
+                explore(g, v, step, neighbour)
+        spare, tried = int(rng.random() * n_missing), 0
+        while node.stubs > 0 and tried < n_missing and n_edges < len(edges):
+            best, most = No + (spare + tried) % n_missing, 0.0
+            for row in g.near[: g.tally[0].near]:
+                is_closer = row.node >= No and row.closeness > most
+                if is_closer and allowed(nodes, g.two_mode, v, row.node):
+                    best, most = row.node, row.closeness
+            if allowed(nodes, g.two_mode, v, best):
+                link(g, v, best)
+                nodes[best].taken, edges[n_edges, 0], edges[n_edges, 1] = v, v, best
+                n_edges += 1
+            tried += most == 0
+        forget(g)
+    return n_edges
 
 
 @inner
@@ -141,19 +168,12 @@ def pick(hidden: np.ndarray, v: np.ndarray, odds: np.ndarray, rng: np.random.Gen
 
 
 @inner
-def pace_correction(ahead: float, usual: float, step: int) -> float:
+def pace_correction(ahead: float, plan: float, step: int) -> float:
     """Return how much less likely a further edge is made, in a draw that is `ahead` of its pace.
 
-    The push fades past the `usual` number of neighbours, or catching up would make hubs.
+    The push fades past the `plan` for its number of neighbours, or catching up would make hubs.
     """
-    return np.exp(min(max(ahead, -MAX_PUSH), MAX_PUSH) * min(1, (1 + usual) / (1 + step)))
-
-
-@inner
-def odds_of_stopping(census: np.ndarray, step: int) -> float:
-    """Of the nodes with at least `step` neighbours, return the odds that one has no more."""
-    more = census[step + 1]
-    return (census[step] - more + 0.1 * (1 + more / (1 + step))) / (more + 0.1)
+    return np.exp(min(max(ahead, -MAX_PUSH), MAX_PUSH) * min(1, (1 + plan) / (1 + step)))
 
 
 @inner
@@ -201,12 +221,12 @@ def offer(
     named = len(g.lifts) > 0
     while m < wanted and tries < min(4 * n_offers, 4 * size):
         luck, tries = rng.random(), tries + 1
-        v = by_chance(g.reach[:new], luck) if named else pool[int(luck * size)]
+        v = by_chance(g.reach[:new], luck) if named else np.int64(pool[int(luck * size)])
         if nodes[v].offered != tally.steps and allowed(nodes, g.two_mode, new, v):
             offers[m], nodes[v].offered, m = v, tally.steps, m + 1
     for i, v in enumerate(offers[:m]):
-        if v == STOP:  # it starts at the odds that the degrees give, against a line of equals
-            chances[i] = 1 / (30 * odds_of_stopping(g.census[nodes[new].side], step))
+        if v == STOP:  # it starts at the odds that the plan gives, against a line of equals
+            chances[i] = (1 + g.plans[new - g.n_observed, 0]) / 30
         else:
             nearby = min(rate * weight[slot[v]], 1) if 0 <= slot[v] < MAX_NEAR else 0
             share = nodes[v].lift / g.reach[new - 1] if named else nodes[v].copies / size
@@ -217,7 +237,11 @@ def offer(
 @inner
 def by_chance(reach: np.ndarray, luck: float) -> int:
     """Return the node at which a running total passes the share `luck` of its end."""
-    return min(np.searchsorted(reach, luck * reach[-1], side="right"), len(reach) - 1)
+    low, high = 0, len(reach) - 1
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if reach[middle] <= luck * reach[-1] else (low, middle)
+    return low
 
 
 @inner
@@ -233,12 +257,14 @@ def describe(g: Growth, new: int, step: int, offers: np.ndarray, X: np.ndarray) 
         alone += one / nodes[root(nodes, u)].size / len(recent)
     log_step, each = np.log(one + np.float32(step)), one / np.float32(max(step, 1))
     to_come = np.float32(g.tally[0].left + (len(nodes) - g.n_observed) / 4)
-    rows = X.view(ROW)
+    plan = g.plans[new - g.n_observed]
+    log_plan, rows = np.log(one + plan[0]), X.view(ROW)
     for i, v in enumerate(offers):
         X[i] = 0
         x = rows[i, 0]
         # The step: the same for all candidates, but it changes what the rest means.
         x.log_step, x.inverse_step, x.is_first_step = log_step, each, step == 0
+        x.log_plan, x.progress, x.planned_clustering = log_plan, log_step - log_plan, plan[1]
         x.chosen_log_degree, x.chosen_density, x.chosen_inverse_size = typical, inside, alone
         x.side, x.is_stop, x.intercept = nodes[new].side, v == STOP, 1
         x.log_mean_lift = np.log(g.reach[new - 1] / new) if len(g.lifts) else 0
@@ -256,6 +282,8 @@ def describe(g: Growth, new: int, step: int, offers: np.ndarray, X: np.ndarray) 
         if g.ordered:
             x.is_new, x.share_gained = v >= g.n_observed, node.gained * inverse
         x.log_lift = np.log(node.lift)
+        x.planned_degree_gap = abs(log_degree - log_plan)
+        x.clustering_gap = abs(x.clustering - plan[1])
         if node.stubs > 0:
             x.has_stubs, x.log_stubs = 1, np.log(node.stubs / to_come)
         # How it stands to the neighbours chosen so far.

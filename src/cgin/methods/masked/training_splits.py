@@ -50,7 +50,7 @@ def density(seen: Observation) -> float:
 
 def lost_ends(split: Split) -> np.ndarray:
     """Return how many neighbours each kept node of a re-hiding lost."""
-    return np.diff(split.whole.adjacency.indptr)[split.kept] - np.diff(split.seen.adjacency.indptr)
+    return split.whole.observed_degrees[split.kept] - split.seen.observed_degrees
 
 
 def density_ratios(practice: list[Split]) -> np.ndarray:
@@ -72,7 +72,7 @@ def crawl_ratio(practice: list[Split]) -> float:
 
     That formula supposes that edges lead anywhere. Where they stay local, it comes out too low.
     """
-    true = np.diff(practice[0].whole.adjacency.indptr)
+    true = practice[0].whole.observed_degrees
     if not is_weighable_crawl(practice[0].seen) or not true.any():
         return 1.0
     found = [
