@@ -71,3 +71,15 @@ def test_a_range_starts_where_the_degrees_allow():
 def test_impossible_degrees_are_refused(graph, n_missing, degrees, message):
     with pytest.raises(ValueError, match=message):
         cgin.observe(graph, n_missing, degrees=degrees)
+
+
+def test_the_nodes_beyond_a_listed_frontier_are_not_undercounted():
+    ratios = []
+    for seed in range(4):
+        graph = cgin.load_network("forest-fire", seed, n=1500)
+        crawled = cgin.hide_nodes(graph, 0.9, seed, "snowball").observed
+        reached = nx.Graph(graph.edges(crawled))
+        frontier, degrees = set(reached) - set(crawled), dict(graph.degree(reached))
+        seen = cgin.observe(reached, nonrespondents=frontier, degrees=degrees, mechanism="snowball")
+        ratios.append(seen.nameless.count / len(nx.node_boundary(graph, reached)))
+    assert 2 / 3 < np.exp(np.log(ratios).mean()) < 2

@@ -207,7 +207,10 @@ def _is_patchy(seen: Observation, splits: list[Split]) -> bool:
 
 def _rehearsals(seen: Observation) -> Iterator[Split]:
     rounds = int(np.clip(REHEARSED_ENTRIES // seen.adjacency.nnz, *REHEARSALS))
-    return islice(rehearse(seen, np.random.default_rng(0), min(seen.lost_share, 0.5)), rounds)
+    rng, share = np.random.default_rng(0), min(seen.lost_share, 0.5)
+    # A listed frontier has no known ties of its own, so it cannot stand in for the next one.
+    is_crawl = seen.mechanism.name == "snowball"
+    return islice(rehearse(seen, rng, share, respondents_only=is_crawl), rounds)
 
 
 def _with_counts(
