@@ -15,13 +15,13 @@ from cgin.estimation.intervals import interval, rehearsed_loss, weight_of_sample
 from cgin.estimation.trials import Sampler
 from cgin.networks import kernels
 from cgin.problem import Observation, rehearse
+from cgin.problem.pairs import ANSWERED, MISSING
 
 NodeMeasure = Callable[[Observation, np.random.Generator], np.ndarray]
 MOST_TRIALS, SAMPLES_OF_A_TRIAL = 6, 3
 FEWEST_ERRORS = 40  # of rehearsed nodes, that one node's interval rests on
 PATH_STEPS = 10_000_000  # for one betweenness; past them, paths start from a sample of the nodes
 CARE = 15  # the observed network may take so many times those steps
-ANSWERED, ABSENT = 0, 2  # a non-respondent is 1
 
 
 def standard_measures(seen: Observation) -> dict[str, NodeMeasure]:
@@ -130,7 +130,7 @@ def _readings(part: Observation, observed: np.ndarray, samples: np.ndarray) -> R
 
     In a mean, one invented short cut would outweigh all the samples that lack it.
     """
-    state = np.append(part.nonrespondents, np.full(len(part.missing), ABSENT))
+    state = np.append(part.nonrespondents, np.full(len(part.missing), MISSING))
     observed = np.append(observed, np.full(len(part.missing), np.nan))
     whole, now = (np.nansum(abs(x[state == ANSWERED])) for x in (samples.mean(axis=0), observed))
     median = np.median(samples, axis=0)

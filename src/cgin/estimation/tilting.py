@@ -56,5 +56,5 @@ def tilted(
     added = offered[~np.isin(offered_cells, own_cells)][: max(change, 0)]
     ends = np.vstack([np.delete(sample.ends, dropped, axis=0), other.ends[added]])
     data = np.append(np.delete(sample.edge_data, dropped), other.edge_data[added])
-    allowed = pd.Series(ends[:, 0]).groupby(ends[:, 0]).cumcount() < (seen.cap or np.inf)
+    allowed = seen.within_cap(ends)
     return replace(sample, ends=ends[allowed], edge_data=data[allowed])

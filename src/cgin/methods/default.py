@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from cgin.edge_models import EdgeModel, LearntEdges
 from cgin.methods import masked, named
@@ -69,9 +68,7 @@ class InTurn(LearntEdges):
     def _regrown(self, seen: Observation, ties: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         filled = _filled(seen, ties, rng)
         ends = completed(filled, self.second.draw_for(filled, rng), rng).ends
-        if seen.cap:  # earlier ties come first, so only ties with nameless nodes are dropped
-            ends = ends[_turns(ends[:, 0]) < seen.cap]
-        return ends[len(seen.ends) :]
+        return ends[seen.within_cap(ends)][len(seen.ends) :]
 
 
 def _named_part(seen: Observation) -> Observation:
@@ -85,11 +82,6 @@ def _filled(seen: Observation, ties: np.ndarray, rng: np.random.Generator) -> Ob
     if isinstance(seen.mechanism, Learnt):  # which says nothing of nodes that have no names
         seen = replace(seen, mechanism=MECHANISMS["uniform"])
     return replace(completed(_named_part(seen), ties, rng, are_arcs=True), nameless=seen.nameless)
-
-
-def _turns(nodes: np.ndarray) -> np.ndarray:
-    """Return how often each entry has come before."""
-    return pd.Series(nodes).groupby(nodes).cumcount().to_numpy()
 
 
 USES = named.METHOD.uses | masked.METHOD.uses

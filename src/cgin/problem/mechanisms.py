@@ -52,7 +52,7 @@ class ByDegree(Mechanism):
     power: int
 
     def order(self, whole: "Observation", rng: np.random.Generator) -> np.ndarray:
-        return _drawn_by((np.diff(whole.adjacency.indptr) + 1.0) ** self.power, rng)
+        return _drawn_by((whole.observed_degrees + 1.0) ** self.power, rng)
 
     @property
     def is_blind(self) -> bool:

@@ -236,6 +236,11 @@ class Observation:
         u, v = (pairs if self.directed else np.sort(pairs, axis=1)).astype(np.int64).T
         return u * self.size + v
 
+    def within_cap(self, ends: np.ndarray) -> np.ndarray:
+        """Mark the ties that their sources had room to name. Those listed first have it first."""
+        earlier = pd.Series(ends[:, 0]).groupby(ends[:, 0]).cumcount().to_numpy()
+        return earlier < (self.cap or np.inf)
+
     def among(self, observed: np.ndarray, absent: np.ndarray = NOBODY) -> "Observation":
         """Return the part with the nodes `observed`, and with `absent` as its only missing ones."""
         named = np.concatenate([observed, absent])

@@ -8,7 +8,7 @@ import pandas as pd
 
 from cgin.problem.gaps import NamelessNodes, UnknownPairs
 from cgin.problem.observation import Observation, objects
-from cgin.problem.tie_values import imputed
+from cgin.problem.tie_values import imputed, nearest
 
 INFERRED = {"inferred": True}
 
@@ -82,9 +82,7 @@ def _like_pairs(seen: Observation, pairs: np.ndarray, rng: np.random.Generator) 
     if seen.sides is not None:
         rank += 3.0 * seen.size * seen.sides
     lenders = np.flatnonzero(kept)
-    lenders = lenders[np.argsort(rank[lenders])]
-    nearest = np.searchsorted((rank[lenders[1:]] + rank[lenders[:-1]]) / 2, rank)
-    stand_in = np.where(kept > 0, np.arange(seen.size), lenders[nearest])
+    stand_in = np.where(kept > 0, np.arange(seen.size), lenders[nearest(rank[lenders], rank)])
     swap = (kept[pairs[:, :1]] == 0) & (kept[pairs[:, 1:]] > 0)
     node = stand_in[np.where(swap[:, 0], pairs[:, 1], pairs[:, 0])]
     like = np.column_stack([node, A.indices[A.indptr[node] + rng.integers(kept[node])]])

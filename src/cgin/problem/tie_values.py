@@ -42,8 +42,8 @@ def imputed(seen: Observation, ties: np.ndarray, key: str, rng: np.random.Genera
         centred = theirs - theirs.mean(axis=0)
         penalty = PENALTY * np.eye(usable.shape[1])
         slopes = np.linalg.solve(centred.T @ centred + penalty, centred.T @ y[donors])
-        nearest = _nearest(rng.normal(theirs @ slopes, BLUR), rng.normal(ours @ slopes, BLUR))
-        chosen[cases == case] = donors[nearest]
+        offered, wanted = rng.normal(theirs @ slopes, BLUR), rng.normal(ours @ slopes, BLUR)
+        chosen[cases == case] = donors[nearest(offered, wanted)]
     return values.iloc[chosen].tolist()
 
 
@@ -96,7 +96,8 @@ def _what_is_known(seen: Observation, ties: np.ndarray, known: np.ndarray) -> np
     return FIRST * sends[u] + SECOND * receives[v] + RETURN * (cells(arcs, v, u) > 0)
 
 
-def _nearest(options: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+def nearest(options: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Return, for each `wanted` number, the place of the nearest of the `options`."""
     order = np.argsort(options)
     midpoints = (options[order[1:]] + options[order[:-1]]) / 2
     return order[np.searchsorted(midpoints, wanted)]
