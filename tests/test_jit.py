@@ -1,6 +1,12 @@
-import numba
+import os
+import subprocess
+import sys
+from threading import current_thread, main_thread
 
-from cgin.jit import compiled
+import numba
+import numpy as np
+
+from cgin.jit import compiled, in_threads
 
 
 def double(number):
@@ -17,6 +23,26 @@ def test_a_function_runs_where_no_folder_can_be_written(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "file" / "folder"))
     monkeypatch.setattr(numba.config, "CACHE_LOCATOR_CLASSES", "UserProvidedCacheLocator")
-    function = compiled(nogil=True)(double)
+    function = compiled(fastmath=True)(double)
     assert function(4) == 8
     assert function.signatures
+
+
+def test_threads_keep_the_order_and_the_error_state(monkeypatch):
+    monkeypatch.setattr("numba.config.NUMBA_NUM_THREADS", 2)
+    with np.errstate(divide="ignore"):
+        found = in_threads(lambda x: (1 / np.float64(x), current_thread()), [2, 0, 4], True)
+    assert [value for value, _ in found] == [0.5, np.inf, 0.25]
+    assert main_thread() not in [thread for _, thread in found]
+
+
+def test_results_do_not_depend_on_the_number_of_threads():
+    code = """
+import cgin, networkx as nx
+split = cgin.hide_nodes(nx.gnm_random_graph(600, 14_500, seed=0), 0.17)
+result = cgin.complete(split.seen)
+print(cgin.estimate_statistics(result).to_csv(), cgin.evaluate(result, split, 0, "none").to_csv())
+"""
+    command, limits = [sys.executable, "-c", code], ({"NUMBA_NUM_THREADS": n} for n in "13")
+    one, several = (subprocess.check_output(command, env=os.environ | limit) for limit in limits)
+    assert one == several and b"efficiency" in one

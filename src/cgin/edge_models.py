@@ -206,7 +206,7 @@ class PairModel(EdgeModel):
         return np.maximum(sent, received * (not seen.directed or columns >= self.n_observed))
 
     def missing_degrees(self) -> np.ndarray:
-        return np.bincount(self.pairs.ravel(), self.chances.repeat(2), self.seen.size)
+        return sent_and_received(self.pairs, self.chances, self.seen.size).sum(axis=0)
 
     def expected_edges(self) -> float:
         return float(self.chances.sum())
@@ -216,6 +216,15 @@ class PairModel(EdgeModel):
 
     def draw(self, rng: np.random.Generator) -> np.ndarray:
         return self.pairs[rng.random(len(self.pairs)) < self.chances]
+
+
+def sent_and_received(pairs: np.ndarray, chances: np.ndarray, n: int) -> np.ndarray:
+    """Return two rows: each node's total chance as the first end of a pair, and as the second."""
+    totals = np.zeros((2, n))
+    for start in range(0, len(pairs), BLOCK_ENTRIES):  # as `bincount` copies what it is given
+        rows = slice(start, start + BLOCK_ENTRIES)
+        totals += [np.bincount(end, chances[rows], n) for end in pairs[rows].T]
+    return totals
 
 
 def as_edge_model(answer: object, seen: "Observation") -> EdgeModel:

@@ -114,7 +114,6 @@ def complete(
     """Infer the missing nodes or ties of the network in FILE."""
     if options["n_missing"] is not None:
         parse_missing(options["n_missing"], 0)  # before any slow import
-    from numpy.random import default_rng
     from tqdm import tqdm
 
     import cgin
@@ -149,8 +148,7 @@ def complete(
         statistics = cgin.estimate_statistics(learnt, seed=seed, by=by)
         others = cgin.sensitivity(learnt, seed, by=by) if sensitivity else None
         begin("Writing")
-        draws = (result.draw(default_rng(seed * samples + i)) for i in range(samples))
-        graphs = (whole.to_network() for whole in draws)
+        graphs = (result.drawn(seed * samples + i).to_network() for i in range(samples))
         if stack:
             written = write_samples(graphs, output)
         else:

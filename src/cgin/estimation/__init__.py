@@ -235,9 +235,11 @@ def prepare(
     def fitted() -> Completion:
         return result if result and result.seen is seen else complete(seen, seed=seed)
 
+    first = [seed]  # the first sample is the one that a user gets, and so is drawn only once
+
     def sampler(part: Observation, rng: np.random.Generator) -> Observation:
         if part is seen:
-            return fitted().draw(rng)
+            return fitted().drawn(first.pop()) if first else fitted().draw(rng)
         model = cast(LearntEdges, fitted().model)
         pairs = model.draw_for(part, rng) if len(part.ends) else part.ends
         return completed(part, pairs, rng, model.draws_arcs)

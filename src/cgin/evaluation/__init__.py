@@ -1,6 +1,6 @@
 """Score a completion against the hidden truth, with a control beside every score."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from cgin.edge_models import EdgeModel, as_edge_model
 from cgin.evaluation.controls import shuffle_like_degree
 from cgin.evaluation.node_scores import NodeScorer
 from cgin.evaluation.pair_scores import MATCHINGS, PairScorer
+from cgin.jit import in_threads
 from cgin.problem import Completion, Split
 
 
@@ -75,16 +76,20 @@ def evaluate(
         "control": for_controls.permutation(No),
         "degree_control": shuffle_like_degree(degrees, for_controls),
     }
-    columns: dict[str, dict[tuple[str, str, str], float]] = {name: {} for name in orders}
+    nodes = NodeScorer(whole, No, for_nodes)
+    rows: Callable[..., np.ndarray] = model.rows
     if matchings:
         pairs = PairScorer(whole[:, No:].toarray(), for_pairs)
-        for name, order in orders.items():
-            P = model.rows(np.concatenate([order, np.arange(No, N)]))
-            for matching in matchings:
-                columns[name] |= pairs.scores(P, matching, seed)
-    nodes = NodeScorer(whole, No, for_nodes)
-    for name, order in orders.items():
-        columns[name] |= nodes.scores(model.rows, expected_degree, order)
+        rows = model.rows(np.arange(N)).__getitem__
+
+    def scored(order: np.ndarray) -> dict[tuple[str, str, str], float]:
+        found: dict[tuple[str, str, str], float] = {}
+        for matching in matchings:
+            found |= pairs.scores(rows(np.append(order, np.arange(No, N))), matching, seed)
+        return found | nodes.scores(rows, expected_degree, order)
+
+    scores = in_threads(scored, orders.values(), bool(matchings) and N > 500)
+    columns = dict(zip(orders, scores, strict=True))
     table = pd.DataFrame(columns).rename_axis(["region", "matching", "metric"]).reset_index()
     return table.assign(lift=table.value - table.control)
 

@@ -72,33 +72,32 @@ def _bits(x: np.uint64) -> int:
 
 
 @compiled()
-def closeness(starts: np.ndarray, columns: np.ndarray, sources: np.ndarray) -> float:
-    """Sum 1 / distance from up to 64 · WORDS `sources` to all nodes, with a bit for each source."""
-    n = len(starts) - 1
-    reached, fresh = np.zeros((n, WORDS), np.uint64), np.zeros((n, WORDS), np.uint64)
-    offered, active = np.zeros((n, WORDS), np.uint64), np.zeros(n, np.int32)
-    for i, source in enumerate(sources):
-        fresh[source, i // 64] = reached[source, i // 64] = np.uint64(1) << np.uint64(i % 64)
-        active[source] = True
-    total, distance, new = 0.0, 0, 1
+def closeness(starts: np.ndarray, columns: np.ndarray, bits: np.ndarray) -> float:
+    """Sum 1 / distance from some sources to all nodes.
+
+    `bits` is 3 × nodes × `WORDS`, with a bit for each source: it has reached the node, did so in
+    the last step, or is offered to it. The first two start at the sources themselves.
+    """
+    n, reached, fresh, offered = len(starts) - 1, bits[0], bits[1], bits[2]
+    active, total, distance, new = np.zeros(n, np.int32), 0.0, 0, 1
     while new:
         distance, new = distance + 1, 0
         touched = np.zeros(n, np.int32)
         for u in range(n):
-            for entry in range(starts[u], starts[u + 1] if active[u] else 0):
-                v = columns[entry]
-                touched[v] = True
-                for word in range(WORDS):
-                    offered[v, word] |= fresh[u, word]
+            if active[u] or distance == 1:
+                words = fresh[u, 0], fresh[u, 1], fresh[u, 2], fresh[u, 3]  # kept in registers
+                for v in columns[starts[u] : starts[u + 1]]:
+                    touched[v] = True
+                    for word in range(WORDS):
+                        offered[v, word] |= words[word]
         for v in range(n):
-            if not touched[v]:
-                continue
-            before = new
-            for word in range(WORDS):
-                fresh[v, word] = offered[v, word] & ~reached[v, word]
-                reached[v, word] |= fresh[v, word]
-                new += _bits(fresh[v, word])
-            touched[v] = new > before
+            if touched[v]:
+                before = new
+                for word in range(WORDS):
+                    fresh[v, word] = offered[v, word] & ~reached[v, word]
+                    reached[v, word] |= fresh[v, word]
+                    new += _bits(fresh[v, word])
+                touched[v] = new > before
         active = touched
         total += new / distance
     return total
@@ -165,45 +164,43 @@ def count_transitive(starts: np.ndarray, columns: np.ndarray) -> tuple[int, int]
 
 
 @compiled()
-def communities(starts: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """Label each node with its community, by the Louvain method of Blondel et al. (2008).
+def move_blocks(
+    starts: np.ndarray, columns: np.ndarray, block: np.ndarray, order: np.ndarray
+) -> np.ndarray:
+    """Make a round of the Louvain method, and return each node's community.
 
-    Blocks of nodes move in turn to the neighbouring community that gains the most modularity.
-    The blocks are single nodes at first, and then the communities of the round before.
+    Each `block` of nodes starts as a community, and moves in turn to the neighbouring one that
+    gains the most modularity. `order` lists the nodes block by block.
     """
     n = len(starts) - 1
-    label, block, touched = np.zeros(n, np.int32), np.zeros(n, np.int32), np.zeros(n, np.int32)
-    volume, links, merged = np.zeros(n), np.zeros(n), True
+    label, touched = np.zeros(n, np.int32), np.zeros(n, np.int32)
+    volume, links = np.zeros(n), np.zeros(n)
     for u in range(n):
-        label[u], volume[u] = u, starts[u + 1] - starts[u]
-    while merged:
-        order, merged = np.argsort(label), False
-        for u in range(n):
-            block[u] = label[u]
-        for _ in range(SWEEPS):
-            moved, end = False, 0
-            while end < n:
-                first, b, size, found = end, block[order[end]], 0.0, 0
-                while end < n and block[order[end]] == b:
-                    u, end = order[end], end + 1
-                    size += starts[u + 1] - starts[u]
-                    for v in columns[starts[u] : starts[u + 1]]:
-                        if block[v] != b:
-                            touched[found] = label[v]
-                            found += links[label[v]] == 0
-                            links[label[v]] += 1
-                best = home = label[order[first]]
-                volume[home] -= size
-                most = links[home] * len(columns) - size * volume[home]
-                for other in touched[:found]:
-                    gain, links[other] = links[other] * len(columns) - size * volume[other], 0
-                    if gain > most:
-                        best, most = other, gain
-                volume[best] += size
-                if best != home:
-                    for u in order[first:end]:
-                        label[u] = best
-                    merged = moved = True
-            if not moved:
-                break
+        label[u] = block[u]
+        volume[block[u]] += starts[u + 1] - starts[u]
+    for _ in range(SWEEPS):
+        moved, end = False, 0
+        while end < n:
+            first, b, size, found = end, block[order[end]], 0.0, 0
+            while end < n and block[order[end]] == b:
+                u, end = order[end], end + 1
+                size += starts[u + 1] - starts[u]
+                for v in columns[starts[u] : starts[u + 1]]:
+                    if block[v] != b:
+                        touched[found] = label[v]
+                        found += links[label[v]] == 0
+                        links[label[v]] += 1
+            best = home = label[order[first]]
+            volume[home] -= size
+            most = links[home] * len(columns) - size * volume[home]
+            for other in touched[:found]:
+                gain, links[other] = links[other] * len(columns) - size * volume[other], 0
+                if gain > most:
+                    best, most = other, gain
+            volume[best] += size
+            moved |= best != home
+            for u in order[first:end]:
+                label[u] = best
+        if not moved:
+            break
     return label

@@ -170,8 +170,11 @@ def centralisation(arcs: csr_array, directed: bool) -> float:
 
 
 def modularity(A: csr_array) -> float:
-    """Return the modularity of the communities that the Louvain method finds."""
-    label, ends = kernels.communities(A.indptr, A.indices), max(A.nnz, 1)
+    """Return the modularity of the communities found by Louvain's method (Blondel et al. 2008)."""
+    block, label, ends = np.empty(0), np.arange(A.shape[0], dtype=np.int32), max(A.nnz, 1)
+    while not np.array_equal(block, label):
+        block = label
+        label = kernels.move_blocks(A.indptr, A.indices, block, np.argsort(block, kind="stable"))
     inside = np.sum(np.repeat(label, np.diff(A.indptr)) == label[A.indices])
     return float(inside / ends - np.sum((np.bincount(label, degrees(A)) / ends) ** 2))
 
@@ -256,6 +259,10 @@ def default_sources(A: csr_array, rng: np.random.Generator) -> np.ndarray:
 
 def efficiency(A: csr_array, sources: np.ndarray) -> float:
     """Return the mean of 1 / distance from `sources` to all other nodes. No path counts 0."""
-    batches = np.array_split(sources, -(-len(sources) // (64 * kernels.WORDS)))
-    total = sum(kernels.closeness(A.indptr, A.indices, batch) for batch in batches)
+    total = 0.0
+    for batch in np.array_split(sources, -(-len(sources) // (64 * kernels.WORDS))):
+        word, bit = np.divmod(np.arange(len(batch)), 64)
+        bits = np.zeros((3, A.shape[0], kernels.WORDS), np.uint64)
+        bits[:2, batch, word] = 1 << bit.astype(np.uint64)
+        total += kernels.closeness(A.indptr, A.indices.astype(np.uint32), bits)
     return total / max(len(sources) * (A.shape[0] - 1), 1)

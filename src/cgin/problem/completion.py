@@ -1,6 +1,6 @@
 """The result of every method."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -51,6 +51,7 @@ class Completion:
     settings: Any
     model: EdgeModel
     uses: frozenset[str] = frozenset()
+    _latest: dict[int, Observation] = field(default_factory=dict, init=False, compare=False)
 
     @cached_property
     def edges(self) -> EdgeModel:
@@ -179,6 +180,13 @@ class Completion:
                 return completed(seen, model.draw_for(seen, rng), rng, model.draws_arcs)
         return completed(seen, model.draw(rng), rng, model.draws_arcs)
 
+    def drawn(self, seed: int) -> Observation:
+        """Return the `draw` behind `sample`. The latest is kept, as estimates start from it too."""
+        whole = self._latest.get(seed := whole_number("seed", seed, 0))
+        whole = whole or self.draw(np.random.default_rng(seed))
+        self._latest.clear()
+        return self._latest.setdefault(seed, whole)
+
     def sample(self, seed: int = 0) -> nx.Graph:
         """Draw one plausible whole network, of the same kind as the observed one.
 
@@ -187,8 +195,7 @@ class Completion:
         sign from like observed ties. If the count is a range, or one number for two sides,
         "masked" draws that too, so its samples differ in their number of nodes.
         """
-        whole = self.draw(np.random.default_rng(whole_number("seed", seed, 0)))
-        return whole.to_network().graph(inferred=False)
+        return self.drawn(seed).to_network().graph(inferred=False)
 
     def to_pyg(self, seed: int = 0, probabilities: bool = False, top: int | None = 50) -> "Data":
         """Return `sample` as a torch-geometric ``Data``, or else the likely ties with weights.

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from cgin.edge_models import sent_and_received
 from cgin.estimation.catalogue import Entry
 from cgin.networks.words import joined
 from cgin.problem import Completion
@@ -95,8 +96,8 @@ def who(result: Completion) -> str:
 
 def expected_ties(result: Completion) -> pd.DataFrame:
     """Return the known and expected ties of every non-respondent and named missing node."""
-    seen, (pairs, chances) = result.seen, result.tie_chances()
-    sent, received = (np.bincount(end, chances, seen.n_named) for end in pairs.T)
+    seen = result.seen
+    sent, received = sent_and_received(*result.tie_chances(), seen.n_named)
     known = np.bincount(seen.ends.ravel(), minlength=seen.n_named)
     columns = {"Known ties": known, "Would also have": sent + received}
     if seen.directed:

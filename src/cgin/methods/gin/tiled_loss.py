@@ -53,7 +53,7 @@ class TiledLoss:
         return value / self.total_weight, gradient / self.total_weight
 
 
-@compiled(nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _to_slopes(P: np.ndarray, edges: np.ndarray, edge_weight: float) -> np.ndarray:
     """Overwrite each pair's probability with the slope of its weighted surprise in its logit.
 

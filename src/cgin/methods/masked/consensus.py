@@ -1,13 +1,14 @@
 """Probabilities from draws: line up the nameless nodes of many draws, and count their edges."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
-from scipy import sparse  # which loads `csgraph` only when it is used
-from scipy.sparse import csr_array, diags_array, eye_array, hstack
+import scipy  # which loads `optimize` only when it is used
+from scipy.sparse import csr_array, diags_array
 
 from cgin.checks import MAX_MATCHED_NODES
 from cgin.edge_models import LearntEdges
+from cgin.jit import in_threads
 from cgin.methods.masked.degrees import fill
 from cgin.methods.masked.growing import Grower
 from cgin.methods.masked.parity import two_coloured
@@ -18,6 +19,7 @@ MOST_DRAWS, FEWEST_DRAWS = 128, 4
 DRAWN_EDGES = 140_000  # over all draws, if that makes a number between those two
 MAX_LENT = 64  # a node with more neighbours than this does not lend them its counts
 MAX_WIDELY_BLURRED = 10_000  # observed nodes; past that, a second step would fill the memory
+FEW_NODES = 100  # missing ones, whose draws are too quick to share among threads
 UNSEEN = 0.02  # the share of each probability that is kept for edges that no draw had
 
 
@@ -73,9 +75,10 @@ class RegrownEdges(LearntEdges):
     @cached_property
     def shares(self) -> tuple[csr_array, csr_array]:
         """The share of lined-up draws with each edge: observed × missing, and among the missing."""
-        rng = np.random.default_rng(self.seed)
         count = np.clip(DRAWN_EDGES // (self.expected_edges() + 1), FEWEST_DRAWS, MOST_DRAWS)
-        return consensus(self.seen, self.lost, [self.draw(rng) for _ in range(int(count))])
+        streams = np.random.default_rng(self.seed).spawn(int(count))
+        draws = in_threads(self.draw, streams, self.n_missing > FEW_NODES)
+        return consensus(self.seen, self.lost, draws)
 
 
 def consensus(
@@ -86,7 +89,7 @@ def consensus(
     The first template puts each missing node beside one observed node that lacks neighbours.
     """
     No, Nm, A = seen.n_observed, seen.n_missing, seen.adjacency
-    degree = np.diff(A.indptr)
+    degree = seen.observed_degrees
     step = diags_array(1 / np.maximum(degree, 1)) @ A @ diags_array(1.0 * (degree <= MAX_LENT))
     steps = [step] * (1 + (No <= MAX_WIDELY_BLURRED))
     if seen.sides is not None:  # only an even number of steps stays on one side
@@ -94,7 +97,8 @@ def consensus(
     template = blurred(csr_array((np.ones(Nm), (anchors(seen, lost), range(Nm))), (No, Nm)), steps)
     for few in (8, 4, 2, 1):  # the early rounds need only some of the draws
         scaled = diags_array(lost / (template.sum(axis=1) + UNSEEN)) @ template
-        lined_up = [line_up(edges, scaled, seen) for edges in draws[: max(len(draws) // few, 1)]]
+        some = draws[: max(len(draws) // few, 1)]
+        lined_up = in_threads(partial(line_up, template=scaled, seen=seen), some, Nm > FEW_NODES)
         u, v = np.vstack(lined_up).T
         mean = csr_array((np.full(len(u), 1 / len(lined_up)), (u, v - No)), (No + Nm, Nm))
         template = blurred(mean[:No], steps)
@@ -103,7 +107,7 @@ def consensus(
 
 def anchors(seen: Observation, lost: np.ndarray) -> np.ndarray:
     """Give each missing node to an observed one, as seats go to parties by d'Hondt's rule."""
-    votes = lost / np.sqrt(1 + np.diff(seen.adjacency.indptr))
+    votes = lost / np.sqrt(1 + seen.observed_degrees)
     sides, absent = np.split(sides_of(seen), [seen.n_observed])
     found = np.zeros(seen.n_missing, dtype=int)
     for side in np.unique(absent):
@@ -123,30 +127,26 @@ def line_up(edges: np.ndarray, template: csr_array, seen: Observation) -> np.nda
     (No, Nm), absent = template.shape, sides_of(seen)[seen.n_observed :]
     u, v = edges[edges[:, 0] < No].T
     overlap = csr_array((np.ones(len(u)), (v - No, u)), (Nm, No)) @ template
-    # Whole hundredths drop the faintest overlaps, and spare the solver from chasing near ties.
-    hundredths = np.floor(100 * overlap.data)
-    alike = absent.repeat(np.diff(overlap.indptr)) == absent[overlap.indices]
-    overlap.data = (hundredths + 1) * (alike & (hundredths > 0))
-    overlap.eliminate_zeros()
-    place = match(overlap)  # a node that stays unmatched gets any free place on its side
-    free, spare = np.setdiff1d(np.arange(Nm), place), np.flatnonzero(place >= Nm)
-    place[spare[np.argsort(absent[spare])]] = free[np.argsort(absent[free])]
+    place = np.empty(Nm, dtype=int)
+    for side in np.unique(absent):
+        alike = np.flatnonzero(absent == side)
+        place[alike] = alike[match(overlap if len(alike) == Nm else overlap[alike][:, alike])]
     return np.append(np.arange(No), No + place)[edges]
 
 
 def match(overlap: csr_array) -> np.ndarray:
-    """Give each row a column of its own, or a number past the last column if it stays unmatched."""
+    """Give each row a column of its own, so that their overlaps add up to much."""
     n = overlap.shape[0]
     if n <= MAX_MATCHED_NODES:
-        options = hstack([overlap.sorted_indices(), eye_array(n, format="csr")])
-        return sparse.csgraph.min_weight_full_bipartite_matching(options, maximize=True)[1]
-    # The best matching takes quadratic time, so here each row asks only for its best column.
-    entries, place = overlap.tocoo(), np.full(n, n)
+        return scipy.optimize.linear_sum_assignment(overlap.toarray(), maximize=True)[1]
+    # The best matching takes cubic time, so here each row asks only for its best column.
+    entries, place = overlap.tocoo(), np.full(n, -1)
     best = np.flatnonzero(entries.data == overlap.max(axis=1).toarray()[entries.row])
     best = best[np.argsort(-entries.data[best], kind="stable")]
     for ends in entries.coords:
         best = best[np.sort(np.unique(ends[best], return_index=True)[1])]
     place[entries.row[best]] = entries.col[best]
+    place[place < 0] = np.setdiff1d(np.arange(n), place)
     return place
 
 

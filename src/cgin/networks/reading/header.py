@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Sequence
-from itertools import islice
+from itertools import filterfalse, islice
 
 from cgin.networks.reading import cells
 from cgin.networks.reading.cells import DATE, NUMBER, SAMPLE, Options, Table, numeric, transpose
@@ -86,8 +86,8 @@ def tops_numbers(rows: Sequence[Sequence[str]]) -> bool:
 
 def recurs(table: Table, k: int, names: Sequence[str]) -> bool:
     """Say whether any of these names from row `k` is in a later row that is not the same."""
-    some, row = set(names) - {""}, table.rows[k]
-    return any(not some.isdisjoint(r) and r != row for r in islice(table.rows, k + 1, None))
+    some, later = set(names) - {""}, islice(table.rows, k + 1, None)
+    return any(row != table.rows[k] for row in filterfalse(some.isdisjoint, later))
 
 
 def count_titles(table: Table) -> int:

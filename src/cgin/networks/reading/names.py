@@ -23,8 +23,8 @@ def nobodies(sources: set[str], targets: set[str], na: Sequence[str] | None) -> 
     odd = [name for name in names if len(name) < 8 and not name.isdigit()]
     negative = {name for name in odd if re.fullmatch(r"-\d+(\.0)?", name)}
     marks = {name for name in odd if name.lower() in NO_NUMBER or name == "-"} - FIRST_NAMES
-    if codes := {name for name in targets - sources if re.fullmatch(r"([789])\1+(\.0)?", name)}:
-        numbers = [float(name) for name in names - codes if re.fullmatch(r"\d+(\.0)?", name)]
+    if codes := set(filter(re.compile(r"([789])\1+(\.0)?").fullmatch, targets - sources)):
+        numbers = list(map(float, filter(re.compile(r"\d+(\.0)?").fullmatch, names - codes)))
         reach = max(numbers, default=0) * (1 + 10 / max(len(numbers), 1))  # ten usual steps more
         marks |= {code for code in codes if float(code) > reach}
     return marks | (negative if len(negative) == 1 else set())
