@@ -356,3 +356,29 @@ def test_cytoscape_sif(read, spell):
     graph = read("Ana pp Bo Cy\nBo pd Cy\nCy pp Dev\nEli\n", "network.sif")
     assert spell(graph) == NAMES + " Eli"
     assert graph.edges["Bo", "Cy"] == {"interaction": "pd"}
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_code_fence_is_no_part_of_a_table(read, save, spell, ending):
+    edges, nodes = "```csv\nfrom,to\n" + rows("{u},{v}") + "```\n", "```\nAna\nBo\nZed\n```"
+    graph = read(edges.replace("\n", ending), nodes=save(nodes.replace("\n", ending), "nodes.txt"))
+    assert spell(graph) == f"{NAMES} Zed"
+
+
+def test_full_width_digits_name_the_same_node(read, spell):
+    assert spell(read("from,to\n" + rows("{u},{v}", NUMBERED).replace("3,4", "３,4"))) == NUMBERS
+
+
+def test_a_row_of_units_is_not_taken_for_a_node(read, save):
+    with pytest.raises(ValueError, match="Line 2 seems to be a second header"):
+        read("from,to\n(name),(name)\n" + rows("{u},{v}"))
+    people = save("id,age\nname,years\nAna,31\nBo,45\nCy,28\n", "nodes.csv")
+    with pytest.raises(ValueError, match=r"nodes\.csv: Line 2 seems to be a second header"):
+        read("from,to\n" + rows("{u},{v}"), nodes=people)
+
+
+def test_no_option_is_ignored_in_silence(read, spell):
+    assert spell(read("Ana knows Bo DK\nCy knows DK\n", "net.sif", na="DK")) == "Ana-Bo Cy"
+    with pytest.raises(ValueError, match="two-mode only if it says so"):
+        read("*Vertices 2\n*Edges\n1 2\n", "net.net", format="two-mode")
+    assert len(read("*Vertices 2 1\n*Edges\n1 2\n", "net.net", format="two-mode")) == 2

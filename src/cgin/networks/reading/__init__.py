@@ -168,6 +168,12 @@ def _read(path: Path, options: Options, sheet: str | None, encoding: str | None)
         if options.columns or options.header is not None:
             raise ValueError(f"{option('columns')} and {option('header')} apply only to tables.")
         listing = _read_format(kind, data, options, encoding)
+        has_sides = any("bipartite" in data for data in listing.nodes.values())
+        if options.format in ("two-mode", "incidence") and not has_sides:
+            raise ValueError(
+                f"A {listing.kind} file is two-mode only if it says so itself. Leave out "
+                f"{option('format')}, and give {option('nodes')} a column 'bipartite' of 0 and 1."
+            )
         select_edges(listing, options.where)
         check_one_network(listing.columns(), listing.sources, listing.targets, options.where)
         take_ties(listing, options.na or ())

@@ -14,7 +14,7 @@ from cgin.networks.reading.cells import (
     typed,
 )
 from cgin.networks.reading.columns import choose_ends, find_column, named_ends
-from cgin.networks.reading.header import drop_footers, recurs, take_header, tops_numbers
+from cgin.networks.reading.header import check_one_header, drop_footers, take_header
 from cgin.networks.reading.names import nobodies, one_spelling, two_sides
 from cgin.networks.reading.pair_list import find_tie, list_pairs
 from cgin.networks.reading.stacks import check_one_network, select_rows
@@ -44,6 +44,7 @@ def read_edges(table: Table, options: Options, delimited: bool) -> Listing:
         take_header(table, options)
     if not (own := OWN_COLUMN in table.heads):
         drop_footers(table)
+        check_one_header(table)
     select_rows(table, options.where)
     if not table.rows:
         return listing
@@ -91,9 +92,6 @@ def _columns(table: Table, options: Options, adjlist: str) -> list[list[str]]:
     """Return the cells by column, once sure that no row is out of shape."""
     rows, heads = table.rows, table.heads
     width = max(len(heads), 2, *set(map(len, rows)))
-    odd_first = len(rows) > 3 and tops_numbers(rows[:1] + rows[2:SAMPLE])
-    if heads and odd_first and OWN_COLUMN not in heads and not recurs(table, 0, rows[0]):
-        raise ValueError(f"Line {table.lines[0]} seems to be a second header. Delete it.")
     shortest = min(map(len, rows)) if table.spaced or heads else table.usual_width
     usual = 2 if table.attributes else max(len(heads), 2, shortest)
     checked = width > usual and (heads or not options.columns or width > 100)

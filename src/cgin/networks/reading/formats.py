@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 MAX_BYTES = 1_000_000_000  # after unpacking
 MAX_PACKING, ANY_PACKING = 200, 20_000_000  # past so many bytes, a file may swell only so much
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+FENCED = re.compile(r"\A```\w*([\r\n].*)```\s*\Z", re.DOTALL)  # as copied from Markdown
 LAYOUTS = ("edges", "two-mode", "matrix", "incidence", "adjlist", "sif")
 DELIMITED = ("csv", "tsv", "sif")
 PROLOGUE = rb"\A[^\w<]*((?><!--[\s\S]*?-->|<[?!][^>]*>)\s*)*"  # of XML
@@ -96,7 +97,7 @@ def decode(data: bytes, encoding: str | None) -> str:
                 "Read as %s. If names look wrong, give %s.", encoding, option("encoding")
             )
     try:
-        return data.decode(encoding or "utf-8").lstrip("\ufeff")
+        return FENCED.sub(r"\1", data.decode(encoding or "utf-8").lstrip("\ufeff"))
     except LookupError as error:
         raise ValueError(f"Unknown encoding {encoding!r}. Give a name such as cp1251.") from error
     except UnicodeError as error:

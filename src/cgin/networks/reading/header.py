@@ -49,6 +49,17 @@ def drop_footers(table: Table, known: Collection[str] = ()) -> None:
         table.keep(kept)
 
 
+def check_one_header(table: Table, known: Collection[str] = ()) -> None:
+    """Refuse a second row of headings or units, which would pass for a node."""
+    rows = table.rows
+    if not table.heads or len(rows) < 3 or any(cell in known for cell in rows[0]):
+        return
+    in_brackets = all(re.fullmatch(r"|\(.*\)|\[.*\]", cell) for cell in rows[0])
+    is_odd = len(rows) > 3 and tops_numbers(rows[:1] + rows[2:SAMPLE])
+    if (is_odd or (in_brackets and rows[1][0][:1] not in "([")) and not recurs(table, 0, rows[0]):
+        raise ValueError(f"Line {table.lines[0]} seems to be a second header. Delete it.")
+
+
 def _is_footer(rows: list[list[str]]) -> bool:
     """Say whether the last row has a name of its own, and is a note or adds up the others."""
     *above, (name, *rest) = rows

@@ -33,11 +33,12 @@ def nobodies(sources: set[str], targets: set[str], na: Sequence[str] | None) -> 
 def one_spelling(names: set[str], known: Collection[str] = ()) -> dict[str, str]:
     """Join the spellings of a name that differ only because of the program that saved them.
 
-    Among whole numbers, 7.0 is 7 and 1e+05 is 100000. An é can be one character or two. The
-    spelling of a `known` name stands.
+    Among whole numbers, 7.0 is 7 and 1e+05 is 100000. Digits can be full-width, and an é one
+    character or two. The spelling of a `known` name stands.
     """
     odd = [name for name in names if not name.isdigit()]
-    joined_up = {name: normalize("NFC", name) for name in odd if not name.isascii()}
+    foreign = (name for name in names if not name.isascii())
+    joined_up = {name: normalize("NFKC" if name.isdecimal() else "NFC", name) for name in foreign}
     plain = {name: to for name, to in joined_up.items() if to in names}
     floats = {name: float(name.replace(",", ".")) for name in filter(AS_FLOAT.fullmatch, odd)}
     whole = {name: f"{number:.0f}" for name, number in floats.items() if number.is_integer()}

@@ -31,7 +31,8 @@ def read_sif(table: Table, options: Options) -> Listing:
     for line, row in zip(table.lines, table.rows, strict=True):
         if not row[0] or len(row) == 2:
             raise ValueError(f"Line {line} lacks a node. Complete or delete that line.")
-        listing.extend((row[0], other, {"interaction": row[1]}) for other in row[2:] if other)
+        others = (other for other in row[2:] if other and other not in (options.na or ()))
+        listing.extend((row[0], other, {"interaction": row[1]}) for other in others)
     select_edges(listing, options.where)
     return listing
 

@@ -59,6 +59,7 @@ def _read(path: Path, encoding: str | None, known: set[str], options: Options) -
     if table.rows and _is_headed(table, known):
         table.take_header()
     header.drop_footers(table, known)
+    header.check_one_header(table, known)
     select_rows(table, {key: values for key, values in options.where.items() if key in table.heads})
     if not table.rows:
         raise ValueError("It lists no nodes. Write one name on each line.")
