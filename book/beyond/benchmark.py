@@ -33,7 +33,9 @@ import pandas as pd
 from scipy.stats import ttest_rel
 
 import cgin
-from cgin.experiments.beyond.leaderboard import beside_stored, leaderboard
+from cgin.experiments import load_scores
+from cgin.experiments.evidence import entry_names
+from cgin.experiments.grids import HIDDEN
 from cgin.labels import label
 from cgin.networks.downloads import is_available
 
@@ -42,7 +44,6 @@ import base64
 from contextlib import suppress
 
 from cgin.checks import one_of
-from cgin.experiments.grids import HIDDEN
 from cgin.experiments.inference import Interval, t_interval
 from cgin.methods.registry import find_method
 from cgin.plots import theme
@@ -53,6 +54,8 @@ from cgin.wording.phrases import interval_text, listed, stored
 
 theme.use()
 one_of("metric", metric, ["auc", "ap", "ap_all_pairs"])
+for name in networks:
+    one_of("network of the paper", name, ["all", *HIDDEN])
 for name in HIDDEN if method else []:  # a real network is downloaded only for your own method
     if {name, "all"} & set(networks) and not is_available(name):
         with suppress(ValueError):
@@ -97,18 +100,23 @@ def fit(seen, rng, steps=2):
 # blind guess, so each score has a [control](glossary): the score of the same prediction with its
 # observed rows shuffled. The [lift](glossary) is the score less its control.
 
+
 # %%
+def score(way, graph, fraction, split_seed):
+    split = cgin.hide_nodes(graph, fraction, split_seed)
+    result = cgin.complete(split.seen, method=way, seed=split_seed)
+    found = cgin.evaluate(result, split, seed=split_seed, matchings=["one-step"])
+    return found.assign(seed=split_seed).query("region == 'all' and metric == @metric")
+
+
 candidate = method or fit
 yours = "Your method" if method else "The example"
 graph = cgin.load_network("cliques")
-rows = []
-for split_seed in range(100 + seed, 100 + seed + repeats):
-    split = cgin.hide_nodes(graph, fraction=0.2, seed=split_seed)
-    for entry, way in {yours: candidate, rival: rival}.items():
-        result = cgin.complete(split.seen, method=way, seed=split_seed)
-        found = cgin.evaluate(result, split, seed=split_seed, matchings=["one-step"])
-        rows.append(found.assign(entry=entry, seed=split_seed))
-trial = pd.concat(rows).query("region == 'all' and metric == @metric")
+trial = pd.concat(
+    score(way, graph, 0.2, split_seed).assign(entry=entry)
+    for split_seed in range(100 + seed, 100 + seed + repeats)
+    for entry, way in {yours: candidate, rival: rival}.items()
+)
 lifts = trial.pivot(index="seed", columns="entry", values="lift")
 print(lifts.round(3))
 
@@ -124,19 +132,44 @@ print(f"Lead in lift: {(lifts[yours] - lifts[rival]).mean():+.3f} ({low:+.3f} to
 # %% [markdown]
 # ## The standings
 #
-# `beside_stored` runs the same loop on five splits of each of the paper's networks, and adds the stored
-# scores of our methods. As in the paper, a fifth of a real network is hidden, and a quarter of a
-# synthetic one. `leaderboard` takes the means and the paired leads, and ranks by lift.
+# Now the same loop runs on five splits of each of the paper's networks, whose scores for our methods
+# are stored. As in the paper, a fifth of a real network is hidden, and a quarter of a synthetic one.
 
 # %%
-paper = ["co-author", "bio-s", "bio-d", "power", "cora", "ba", "ws", "forest-fire", "kronecker"]
-asked = paper if networks == ["all"] else list(dict.fromkeys(networks))
+asked = list(HIDDEN if "all" in networks else dict.fromkeys(networks))
 used = [name for name in asked if is_available(name)]
 if not used:
     raise ValueError("None of those networks is on this machine. Set CGIN_DATA, or add ws.")
-scores = beside_stored(candidate, used, yours).query("metric == @metric")
-overall = leaderboard(scores, yours)
-by_network = pd.concat({name: leaderboard(scores[scores.network == name], yours) for name in used})
+own = [
+    score(candidate, cgin.load_network(name, s), HIDDEN[name], s).assign(network=name, entry=yours)
+    for name in used
+    for s in range(5)
+]
+authors = load_scores("released_tables").query("method == 'cgin'")
+others = pd.concat([load_scores("what_the_score_measures"), authors]).assign(entry=entry_names)
+others = others.query("region == 'all' and matching == 'one-step' and metric == @metric")
+scores = pd.concat([*own, others[others.network.isin(used)]], ignore_index=True)
+
+# %% [markdown]
+# We average over the networks at each seed, take the paired leads across the seeds, and rank by lift.
+
+
+# %%
+def leaderboard(scores):
+    columns = ["value", "control", "degree_control", "lift"]
+    wide = scores.pivot(index=["network", "seed"], columns="entry", values=columns)
+    by_seed = wide.dropna(axis=1).groupby("seed").mean()  # an entry must have every network
+    board = by_seed.mean().unstack(0)[columns]
+    for column in ["value", "lift"]:
+        for entry in board.index.drop(yours):
+            mine, theirs = by_seed[column, yours], by_seed[column, entry]
+            lead = [(mine - theirs).mean(), *ttest_rel(mine, theirs).confidence_interval()]
+            board.loc[entry, [f"{column}_lead", f"{column}_low", f"{column}_high"]] = lead
+    return board.sort_values("lift", ascending=False)
+
+
+overall = leaderboard(scores)
+by_network = pd.concat({name: leaderboard(scores[scores.network == name]) for name in used})
 
 # %% tags=["hide-input"]
 skipped = [name for name in asked if name not in used]

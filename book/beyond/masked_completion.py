@@ -30,17 +30,17 @@ repeats = 3  # their number of splits
 
 # %%
 import networkx as nx
-import pandas as pd
-
-import cgin
-
-# %% tags=["hide-input"]
 import numpy as np
+import pandas as pd
 from scipy.stats import gmean
 
-from cgin.experiments import load_results, tidy_scores
-from cgin.experiments.inference import t_interval
+import cgin
+from cgin.experiments import load_results
 from cgin.experiments.results import unfold
+
+# %% tags=["hide-input"]
+from cgin.experiments import tidy_scores
+from cgin.experiments.inference import t_interval
 from cgin.methods import masked
 from cgin.plots import theme
 from cgin.plots.networks import beside_truth, draw, layout, place_inferred
@@ -139,7 +139,13 @@ table(
 #
 # ## From the model to a method
 #
-# Four practical matters remain.
+# Five practical matters remain.
+#
+# **Nodes are of several kinds.** A hub and a member of a clique choose differently from their first
+# step, when nothing yet shows which of the two a new node is. So each takes after a **role model**: a
+# node that was hidden in a rehearsal, picked at random. The role model's degree and clustering are
+# features of every step. In training, a node is its own role model, blurred by noise so that $f$
+# takes them as hints and still decides when to stop.
 #
 # **Not every node can be scored at every step.** A million candidates for each of a million edges
 # would take too long. So each step is offered a few dozen, most of them nearby. Dividing each
@@ -148,8 +154,8 @@ table(
 #
 # **A draw should have about the right number of edges.** Under uniform hiding, pairs with a missing
 # end are on average as dense as the observed pairs, [which gives that number](gamma_rescaling).
-# Otherwise the rehearsals say how much denser they are. Stop starts from the odds that the present
-# degrees give, and is made likelier or less likely while a draw is ahead of that number or behind.
+# Otherwise the rehearsals say how much denser they are. The number is shared out by the
+# role models' degrees, and stop is made likelier or less likely while a draw is ahead of that plan or behind.
 #
 # **Nameless nodes have no probabilities until they are lined up.** The first new node of one draw
 # has nothing to do with the first of the next. So we make many draws, and renumber the new nodes of
@@ -238,19 +244,20 @@ say(live_difference("the error that samples save", gain["Ignoring the missing"] 
 # | Outbreak | The share of nodes that an infection reaches, when it is three times as catching as an epidemic needs |
 
 
-# %% tags=["hide-input"]
-def relative(rows, column):
-    return (rows[column] - rows.truth) / rows.truth.where(
-        rows.truth > 0, 1
-    )  # a tree has no triangles
+# %%
+def relative_error(rows, column):
+    size = rows.truth.where(rows.truth > 0, 1)  # a tree has no triangles
+    return (rows[column] - rows.truth).abs() / size
 
 
 measured = unfold(load_results("faithful_samples"), ["statistic"], ["truth", "observed", "sampled"])
+measured["Ignoring the missing"] = relative_error(measured, "observed")
+measured["Samples"] = relative_error(measured, "sampled")
 both = ["Ignoring the missing", "Samples"]
-measured[both] = np.abs([relative(measured, "observed"), relative(measured, "sampled")]).T
-by_net, by_statistic = (
-    measured.groupby(k, sort=False)[both].mean() for k in ("network", "statistic")
-)
+by_net = measured.groupby("network", sort=False)[both].mean()
+by_statistic = measured.groupby("statistic", sort=False)[both].mean()
+
+# %% tags=["hide-input"]
 fig, axes = theme.figure(2, 1, height=7, sharex=True, height_ratios=[11, 9])
 for ax, means in zip(axes, [by_net, by_statistic], strict=True):
     names = [theme.label(name) for name in means.index]
@@ -288,12 +295,14 @@ assert by_statistic.loc["transitivity"].idxmax() == "Samples"
 # more than all the rest. To see how much of the error is of that kind, we cheat. An **oracle** is
 # the same model, told each hidden node's true degree.
 
-# %% tags=["hide-input"]
+# %%
 oracle = unfold(load_results("degree_oracle"), ["statistic"], ["oracle"])
 told = measured.merge(oracle[["network", "seed", "statistic", "oracle"]])
-told["Oracle"] = relative(told, "oracle").abs()
+told["Oracle"] = relative_error(told, "oracle")
 floor = told.groupby("network", sort=False)[[*both, "Oracle"]].mean()
 floor.loc["Mean"] = floor.mean()
+
+# %% tags=["hide-input"]
 table(floor, caption=f"Mean relative error. {stored('faithful_samples', 'degree_oracle')}")
 left = floor.loc["Mean"] / floor.loc["Mean", both[0]]
 assert left.Oracle < left.Samples
@@ -321,10 +330,10 @@ for repeat, (trial, fitted) in enumerate(results):
         rows.append(scores.assign(method=method, seed=repeat))
 live = pd.concat(rows).query("region == 'all' and metric == 'ap_all_pairs'")
 live_lift = live.groupby("method", sort=False)[["value", "control", "lift"]].mean()
+runs = load_results("masked_completion")  # the same loop, on the paper's networks
 
 # %% tags=["hide-input"]
 table(live_lift.rename(columns={"value": "ap_all_pairs"}), caption="This live run's means.")
-runs = load_results("masked_completion")
 scores, provenance = tidy_scores(runs), stored("masked_completion")
 ap = select(scores, metric="ap_all_pairs").query("method in ['masked', 'cgin', 'copy']")
 lift = ap.pivot_table("lift", "network", "method", sort=False)
@@ -374,11 +383,13 @@ say(
 # A ranking can be right while its numbers are wrong. For a **reliability plot**, group the nodes by
 # how many neighbours they are expected to have lost, and count how many they did lose.
 
-# %% tags=["hide-input"]
+# %%
 totals = ["bin_nodes", "bin_expected", "bin_true"]
 bins = unfold(runs, ["bin"], totals).groupby(["method", "bin"])[totals].sum()
 bins = bins.query("bin_nodes >= 100")
 reliability = bins.div(bins.bin_nodes, axis=0).sort_values("bin_expected")
+
+# %% tags=["hide-input"]
 fig, ax = theme.figure(height=3.6)
 for method in ["masked", "cgin"]:
     line, colour = reliability.loc[method], theme.PALETTE[method]
@@ -421,13 +432,15 @@ for assumed in ["hubs", "uniform"]:
     guess = cgin.complete(no_hubs.seen, mechanism=assumed, seed=seed)
     print(f"Assuming {assumed}: {guess.expected_missing_edges:.0f}")
 
-# %% tags=["hide-input"]
+# %%
 trials = load_results("masked_assumptions")
 trials["Expected ÷ true edges"] = trials.expected_edges / trials.true_edges
 trials["touch_auc"] = trials["all/none/touch_auc/value"]
 trials["Assumption"] = np.where(trials.assumed == trials.mechanism, "Stated", "Left at uniform")
 costs = trials.groupby(["mechanism", "Assumption"], sort=False)
 costs = costs.agg({"Expected ÷ true edges": gmean, "touch_auc": "mean"})
+
+# %% tags=["hide-input"]
 caption = f"""Means of {trials.seed.nunique()} splits each of {listed(trials.network.unique())}. The
     ratio of edges is a geometric mean, and should be 1. {stored("masked_assumptions")}"""
 table(costs, caption=caption, digits=2)

@@ -135,7 +135,8 @@ show(
 #   installing, which compiles the inner loops and keeps them.
 # - A *large file* is measured against NetworkX reading and writing its edges.
 #
-# We profiled on the network with hubs. The second input is a check: points in a square, joined if they are near.
+# We profiled on the network with hubs, and on a *spatial* one: points in a square, joined if they are near. A
+# third input, of close-knit *groups*, was never profiled, and so is a check.
 
 # %%
 paths = {  # each one's name, and the ratio that we aimed to stay within
@@ -148,19 +149,20 @@ paths = {  # each one's name, and the ratio that we aimed to stay within
     "large": ("Large file", 4.5),
 }
 commands["ratio"] = commands.total_seconds / commands.yardstick_seconds
-hubs, spatial = (commands[commands["shape"] == shape] for shape in ("sparse", "spatial"))
-both = hubs.merge(spatial, on=["case", "n", "method"], suffixes=("", "_spatial")).set_index("case")
+ratios = commands.pivot(index=["case", "n", "method"], columns="shape", values="ratio").dropna()
+both = commands[commands["shape"] == "sparse"].join(ratios, on=ratios.index.names, how="inner")
+both = both.set_index("case")
 both[["path", "aim"]] = [paths[case] for case in both.index]
-missed = both.path[both[["ratio", "ratio_spatial"]].max(axis=1) > both.aim]
+missed = both.path[both[ratios.columns].max(axis=1) > both.aim]
 
 # %% tags=["hide-input"]
 both["peak"] = both.peak_mb / 1000
 both["aim"] = both.aim.astype(float)
-headings = {"n": "Nodes", "total_seconds": "Seconds", "peak": "Peak GB", "ratio": "Ratio"}
-headings |= {"ratio_spatial": "Ratio, second input", "aim": "Aim"}
+headings = {"n": "Nodes", "total_seconds": "Seconds", "peak": "Peak GB", "sparse": "Ratio"}
+headings |= {"spatial": "Ratio, spatial", "groups": "Ratio, groups", "aim": "Aim"}
 table(
     both.set_index("path").rename_axis("Path")[list(headings)].rename(columns=headings),
-    caption=f"""{len(both) - len(missed)} of the {len(both)} paths meet their aim on both inputs. Those that
+    caption=f"""{len(both) - len(missed)} of the {len(both)} paths meet their aim on all inputs. Those that
     do not: {", ".join(missed).lower() or "none"}. Wall-clock time of one run each, on:
     {commands.hardware.iloc[0]}. {stored("speed_and_scale")}""",
     digits=1,
@@ -169,7 +171,8 @@ table(
 # %% [markdown]
 # Evaluating fits the method several times, and needs dozens of draws from each fit to get probabilities. A
 # non-respondent has some chance of naming every other person, so that path does visit all its pairs. The first
-# run is mostly compiling. A large file is regrown three times: twice for the statistics, and once to be written.
+# run is mostly compiling. A large file is regrown twice: once in a rehearsal, and once for the sample that is
+# measured and written. On a spatial network, whose paths are long, the searches behind efficiency take longest.
 #
 # ## One epoch of C-GIN
 #
@@ -205,6 +208,7 @@ table(
 # | The likeliest ties | Sort all candidates | Let a few of them set a bar, and sort what passes it |
 # | From file to file | Build a NetworkX graph, twice | Keep to arrays |
 # | Efficiency | Search from each node in turn | Run 256 searches at once, one in each bit of a word |
+# | Many draws or rehearsals | Take them in turn | Share them among threads, which changes no result |
 #
 # One step of C-GIN still visits every unknown pair: the final γ, and each node's expected missing
 # degree, are exact sums. They go a block at a time, so they need little memory, but their time grows

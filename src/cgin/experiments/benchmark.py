@@ -1,4 +1,4 @@
-"""Tasks that measure time and memory. The runner gives each the whole machine."""
+"""The benchmark of time and memory. The runner gives each of its tasks the whole machine."""
 
 import os
 import re
@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,13 +15,15 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
+from cgin.experiments.runs import Run, grid
 from cgin.methods import complete
 from cgin.networks.datasets import load_network
 from cgin.problem import hide_nodes
 
-SHAPES: dict[str, Callable[[int, int], nx.Graph]] = {  # the first two have a mean degree of 10
+SHAPES: dict[str, Callable[[int, int], nx.Graph]] = {  # all but Cora have a mean degree of 10
     "sparse": lambda n, seed: nx.powerlaw_cluster_graph(n, 5, 0.3, seed=seed),
     "spatial": lambda n, seed: nx.random_geometric_graph(n, (10 / np.pi / n) ** 0.5, seed=seed),
+    "groups": lambda n, seed: nx.relaxed_caveman_graph(n // 11, 11, 0.2, seed=seed),
     "cora": lambda n, seed: load_network("cora"),
 }
 COUNT = "cgin complete seen.csv --method {method} --missing {fifth} -o whole.csv"
@@ -41,6 +43,8 @@ CASES = {  # a command, and its yardstick
     "first": (COUNT, IMPORT),  # with nothing compiled yet
     "large": (COUNT, COPY),
 }
+SIZES = {"evaluate": 2_000, "nonrespondents": 20_000, "degrees": 20_000, "xlsx": 20_000}
+SIZES |= {"small": 80, "first": 80, "large": 100_000}
 # The peak memory. getrusage would give that of the process that started this one.
 PEAK = 'import atexit; atexit.register(lambda: print(open("/proc/self/status").read()))\n'
 
@@ -115,6 +119,19 @@ def time_epoch(
     epochs = max(200_000 // n, 20)
     setting_up = min(seconds(1), seconds(1))
     return {"epoch_seconds": (seconds(1 + epochs) - setting_up) / epochs}
+
+
+def speed_and_scale() -> list[Run]:
+    """The benchmark: whole commands against their yardsticks, and an epoch of C-GIN."""
+    command = partial(grid, time_command, seed=[0])
+    runs = command(case=["large"], method=["masked", "cgin"], n=[1_000, 10_000])
+    for case, n in SIZES.items():
+        runs += command(case=[case], n=[n], shape=["sparse", "spatial", "groups"])
+    for shape, n in [("sparse", 1_000), ("sparse", 5_000), ("cora", 2_708)]:
+        epoch = partial(grid, time_epoch, seed=[0], shape=[shape], n=[n])
+        runs += epoch(recipe=["tuned", "stock-gae"])
+        runs += epoch(recipe=["released"], settings=[{"preset": "released"}])
+    return runs + command(case=["large"], n=[1_000_000])
 
 
 BENCHMARKS = (time_command, time_epoch)

@@ -5,7 +5,8 @@ from dataclasses import asdict
 from typing import Any
 
 from cgin.experiments import plan
-from cgin.experiments.beyond import estimates, facts, masked, named, speed
+from cgin.experiments.benchmark import speed_and_scale
+from cgin.experiments.beyond import estimates, facts, masked, named
 from cgin.experiments.runs import Run, grid
 from cgin.experiments.tasks import match, measure, score
 from cgin.methods import method_settings
@@ -176,6 +177,6 @@ EXPERIMENTS: dict[str, Callable[[], list[Run]]] = {
         *facts.EXPERIMENTS,
         *estimates.EXPERIMENTS,
         *named.EXPERIMENTS,
-        *speed.EXPERIMENTS,
+        speed_and_scale,
     )
 }

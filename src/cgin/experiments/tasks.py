@@ -46,12 +46,6 @@ def score(
     return cost | flat(evaluate(result, split, seed)) | curve(result, split, seed)
 
 
-def score_once(network: str, method: MethodLike, seed: int, fraction: float) -> dict[str, float]:
-    """Score as `score` does, under the paper's matching alone, which is much the quickest."""
-    split = make_split(network, None, fraction, "uniform", seed)
-    return flat(evaluate(complete(split.seen, None, method, seed), split, seed, ["one-step"]))
-
-
 def curve(result: Completion, split: Split, seed: int) -> dict[str, float]:
     """Score the snapshots of training. Name each AUC `epoch/region/column`."""
     found: dict[str, float] = {}

@@ -1,7 +1,8 @@
 """The method for nameless nodes: hide observed ones, learn to put them back, and regrow the rest.
 
 A new node takes neighbours one at a time until it stops. Each choice is a softmax over all nodes
-and stopping, scored from a node's own surroundings and its closeness to those chosen so far.
+and stopping, scored from a node's own surroundings, its closeness to those chosen so far, and the
+degree and clustering of a role model that the new node takes after.
 
 `training_splits` sets the problems, `growing` learns from them and draws whole networks, with
 `scorer` as its neural network, `steps` as its compiled loops and `growing_graph` as their records.
