@@ -17,7 +17,7 @@ import numpy as np
 
 from cgin.experiments import claims, load_scores
 from cgin.experiments.evidence import View
-from cgin.plots.networks import draw, draw_completed, layout
+from cgin.plots.networks import draw, layout
 from cgin.plots.page import say, show
 from cgin.plots.scores import select
 from cgin.publishing.verdicts import show_verdicts
@@ -76,7 +76,7 @@ fig, axes = theme.figure(1, 3, height=2.1, sharex=True, sharey=True)
 draw(axes[0], graph, places, split.hidden, "The truth", size=10)
 draw(axes[1], split.observed, places, title="What we see", size=10)
 seen = {node: places[node] for node in split.observed}
-draw_completed(axes[2], completed, seen, "One completion", size=10)
+draw(axes[2], completed, seen, title="One completion", size=10)
 show(
     fig,
     caption="""The characters of *Les Misérables*. Some are hidden (pink squares), then inferred by our method.

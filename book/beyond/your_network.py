@@ -105,7 +105,7 @@ import networkx as nx
 
 from cgin.estimation.catalogue import catalogue_for
 from cgin.plots import theme
-from cgin.plots.networks import draw, layout, place_inferred
+from cgin.plots.networks import draw, layout
 from cgin.plots.page import bars, folded, interval_strips, say, show, table, text
 from cgin.wording import findings, premises
 
@@ -204,7 +204,7 @@ places = layout(part)
 marked = [*result.missing_nodes, *seen.nodes[seen.nonrespondents]]
 fig, (left, right) = theme.figure(1, 2, height=3.6, sharex=True, sharey=True)
 draw(left, part, places, title="Observed")
-draw(right, completed, place_inferred(completed, places), marked, "One completion")
+draw(right, completed, places, marked, "One completion")
 pink = "nodes that were missing, and their inferred ties"
 if seen.nonrespondents.any():
     pink = "nodes whose own answers were lacking, with their observed and inferred ties"

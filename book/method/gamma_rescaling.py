@@ -41,7 +41,7 @@ from cgin.plots.page import show
 from cgin.edge_models import InnerProductEdges, edges_to_expect
 from cgin.methods.gin.gamma import next_gamma, sum_of_scores
 from cgin.plots import theme
-from cgin.plots.networks import draw_completed, layout
+from cgin.plots.networks import draw, layout
 from cgin.plots.page import folded, say, source, text
 from cgin.publishing.exercises import close
 
@@ -73,8 +73,8 @@ for graph, chance in [(flooded, P), (rescaled, final_gamma * P)]:
 # %% tags=["hide-input"]
 places, seen_edges = layout(split.observed), split.observed.size()
 fig, (left, right) = theme.figure(1, 2, sharex=True, sharey=True)
-draw_completed(left, flooded, places, "Scores as they are")
-draw_completed(right, rescaled, places, f"Scores times γ = {final_gamma:.3f}")
+draw(left, flooded, places, title="Scores as they are")
+draw(right, rescaled, places, title=f"Scores times γ = {final_gamma:.3f}")
 show(
     fig,
     caption=f"""The hidden nodes of {text(theme.label(network))} really have

@@ -46,7 +46,7 @@ from cgin.methods.gin.encoder import Encoder, make_layer
 from cgin.methods.gin.loss import all_pairs_loss, released_loss, sampled_loss
 from cgin.methods.gin.training import step, train
 from cgin.plots import theme
-from cgin.plots.networks import draw, draw_completed, layout
+from cgin.plots.networks import draw, layout
 from cgin.plots.page import folded, say, scrubber, source, table
 from cgin.publishing.exercises import close
 
@@ -357,7 +357,7 @@ limits = {"xlim": (x.min() - 0.6, x.max() + 0.6), "ylim": (y.min() - 0.6, y.max(
 
 def frame(graph):
     fig, ax = theme.figure(height=3.6, subplot_kw=limits)
-    draw_completed(ax, graph, places)
+    draw(ax, graph, places)
     return fig
 
 

@@ -87,5 +87,5 @@ def test_inferred_nodes_with_no_tie_are_explained(alone, notes):
     completed = nx.Graph(["ab", "bx"])
     completed.add_nodes_from(["c", *alone])
     _, ax = theme.figure()
-    networks.draw_completed(ax, completed, {"a": (0, 0), "b": (1, 0), "c": (1, 1)})
+    networks.draw(ax, completed, {"a": (0, 0), "b": (1, 0), "c": (1, 1)})
     assert [note.get_text() for note in ax.texts] == notes

@@ -77,7 +77,8 @@ def draw(
 ) -> None:
     """Draw a network, with its `missing` nodes as pink squares and their edges in pink.
 
-    Missing nodes with no edge get a note that says so, or they would look like a fault.
+    A node that `places` lacks, such as one that a sample added, is missing too, and goes among its
+    neighbours. Missing nodes with no edge get a note that says so, or they would look like a fault.
     `size` is a node's area in square points; by default it shrinks as `places` grows. Pass a
     title that holds a user's text through `theme.literal`.
 
@@ -87,7 +88,9 @@ def draw(
     >>> fig, ax = theme.figure()
     >>> draw(ax, star, layout(star), missing=[0], title="A lost hub")
     """
-    lost, size = set(missing), size or 200 / len(places) ** 0.5
+    if added := [node for node in graph if node not in places]:
+        places = place_inferred(graph, places)
+    lost, size = {*missing, *added}, size or 200 / len(places) ** 0.5
     styles = [
         (False, theme.CONTROL, theme.OBSERVED, "o"),
         (True, theme.MISSING, theme.MISSING, "s"),
@@ -108,22 +111,6 @@ def draw(
     ax.set_axis_off()
 
 
-def draw_completed(
-    ax: Axes, completed: nx.Graph, places: Places, title: str = "", size: float | None = None
-) -> None:
-    """Draw a `Completion.sample`, given the `places` of its observed nodes.
-
-    Examples
-    --------
-    >>> import cgin
-    >>> club = cgin.load_network("karate")
-    >>> fig, ax = theme.figure()
-    >>> draw_completed(ax, cgin.complete(club, 5, method="pa").sample(), layout(club))
-    """
-    inferred = [node for node in completed if node not in places]
-    draw(ax, completed, place_inferred(completed, places), inferred, title, size)
-
-
 def beside_truth(split: Split, completed: nx.Graph, places: Places | None = None) -> Figure:
     """Return a figure of the true network and a completed one, with the observed nodes alike.
 
@@ -141,7 +128,7 @@ def beside_truth(split: Split, completed: nx.Graph, places: Places | None = None
     fig, (left, right) = theme.figure(1, 2, sharex=True, sharey=True)
     draw(left, split.graph, places, split.hidden, "The true network")
     seen = {node: places[node] for node in split.observed}
-    draw_completed(right, completed, seen, "A completed network")
+    draw(right, completed, seen, title="A completed network")
     return fig
 
 
