@@ -1,7 +1,7 @@
 """Lay out what `cgin complete` and `cgin evaluate` print. The sentences are in `cgin.wording`."""
 
 from pathlib import Path
-from textwrap import fill
+from textwrap import fill, indent
 
 import pandas as pd
 
@@ -98,14 +98,7 @@ def _paragraph(*sentences: str) -> str:
 
 def _table(frame: pd.DataFrame, digits: int) -> str:
     """Align names to the left and numbers to the right."""
-
-    def cell(value: object) -> str:
-        if isinstance(value, float):
-            return "n/a" if pd.isna(value) else f"{value:.{digits}f}"
-        return printable(value)
-
-    cells = [[*map(cell, row)] for row in [(frame.index.name, *frame), *frame.itertuples()]]
-    first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
-    return "\n".join(
-        "  ".join(["", name.ljust(first), *map(str.rjust, rest, widths)]) for name, *rest in cells
-    )
+    if frame.empty:
+        return "  none"
+    shown = frame.rename(index=printable).rename_axis(index=None, columns=frame.index.name)
+    return indent(shown.to_string(float_format=f"%.{digits}f", na_rep="n/a"), "  ")
