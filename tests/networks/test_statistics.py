@@ -75,7 +75,7 @@ def test_directions_repeats_and_loops_are_ignored():
 
 def test_sampled_efficiency_is_close_and_follows_the_seed():
     graph = nx.gnm_random_graph(statistics.EXACT_EFFICIENCY_NODES + 1, 6000, seed=0)
-    exact = statistics.efficiency(adjacency(graph), np.arange(len(graph)))
+    exact = statistics.efficiency(adjacency(graph), np.random.default_rng(0), len(graph))
     first, again, other = (graph_statistics(graph, seed)["efficiency"] for seed in (0, 0, 1))
     assert first == again != other
     assert [first, other] == pytest.approx([exact, exact], rel=0.003)

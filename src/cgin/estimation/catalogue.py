@@ -78,13 +78,6 @@ def _side_degree(part: Observation, _: object, side: int) -> float:
     return part.adjacency.nnz / 2 / max(members, 1)
 
 
-def _efficiency(part: Observation, rng: np.random.Generator, precise: bool = False) -> float:
-    A = part.adjacency
-    if precise:
-        return network.efficiency(A, network.default_sources(A, rng))
-    return network.efficiency(A, network.spread_sample(A, QUICK_SOURCES, rng))
-
-
 def _reciprocity(part: Observation, _: object) -> float:
     """A mutual pair is two arcs, and a one-way pair is one."""
     return (2 * len(part.ends) - part.adjacency.nnz) / max(len(part.ends), 1)
@@ -132,10 +125,6 @@ def _any_degree(seen: Observation, value: float) -> tuple[float, float]:
     return 0, seen.size - 1
 
 
-def _is_two_mode(seen: Observation) -> bool:
-    return seen.two_mode
-
-
 def _has_directions(seen: Observation) -> bool:
     return seen.directed and not seen.two_mode
 
@@ -162,7 +151,7 @@ CATALOGUE = {
             f"Neighbours on the {word} side",
             "the mean number of ties of such a node",
             partial(_side_degree, side=side),
-            applies=_is_two_mode,
+            applies=lambda seen: seen.two_mode,
             bounds=_any_degree,
         )
         for side, word in enumerate(["first", "second"])
@@ -171,7 +160,7 @@ CATALOGUE = {
         "Clustering",
         "how often a path of three ties closes into a square",
         lambda part, _: network.two_mode_clustering(part.adjacency),
-        applies=_is_two_mode,
+        applies=lambda seen: seen.two_mode,
     ),
     "largest_component": Entry(
         "Largest piece",
@@ -182,9 +171,9 @@ CATALOGUE = {
     "efficiency": Entry(
         "Efficiency",
         "the mean of 1 / distance, which is 1 if all are neighbours",
-        _efficiency,
+        lambda part, rng: network.efficiency(part.adjacency, rng, QUICK_SOURCES),
         bounds=lambda seen, value: (_diluted(seen, value), 1),
-        precise=partial(_efficiency, precise=True),
+        precise=lambda part, rng: network.efficiency(part.adjacency, rng),
     ),
     "largest_eigenvalue": Entry(
         "Ease of spread",

@@ -78,7 +78,7 @@ def graph_statistics(graph: Any, seed: int = 0) -> pd.Series:
         A.nnz / A.shape[0],
         clustering(A).mean(),
         largest_component(A),
-        efficiency(A, default_sources(A, rng)),
+        efficiency(A, rng),
         largest_eigenvalue(A),
     ]
     return pd.Series(values, index=STATISTICS)
@@ -251,14 +251,14 @@ def spread_sample(A: csr_array, count: int, rng: np.random.Generator) -> np.ndar
     return order[(np.arange(count) * n + rng.integers(n)) // count]
 
 
-def default_sources(A: csr_array, rng: np.random.Generator) -> np.ndarray:
-    """Return the nodes that efficiency is measured from: all of them, unless there are many."""
-    n = A.shape[0]
-    return spread_sample(A, n if n <= EXACT_EFFICIENCY_NODES else SAMPLED_SOURCES, rng)
+def efficiency(A: csr_array, rng: np.random.Generator, n_sources: int | None = None) -> float:
+    """Return the mean of 1 / distance from `n_sources` nodes to all others. No path counts 0.
 
-
-def efficiency(A: csr_array, sources: np.ndarray) -> float:
-    """Return the mean of 1 / distance from `sources` to all other nodes. No path counts 0."""
+    By default it is measured from all nodes, unless there are many.
+    """
+    if n_sources is None:
+        n_sources = A.shape[0] if A.shape[0] <= EXACT_EFFICIENCY_NODES else SAMPLED_SOURCES
+    sources = spread_sample(A, n_sources, rng)
     total = 0.0
     for batch in np.array_split(sources, -(-len(sources) // (64 * kernels.WORDS))):
         word, bit = np.divmod(np.arange(len(batch)), 64)
