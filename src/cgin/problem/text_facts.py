@@ -8,7 +8,8 @@ import networkx as nx
 
 from cgin.checks import parse_missing
 from cgin.networks.convert import as_network
-from cgin.networks.reading import read_graph, read_names
+from cgin.networks.reading import read_graph
+from cgin.networks.reading.node_list import read_names
 from cgin.networks.simplify import Network
 from cgin.options import option
 from cgin.problem.observation import Observation

@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 from cgin import read_graph
 from cgin.checks import TooLargeError
-from cgin.networks.reading import formats, read_names
+from cgin.networks.reading import formats
+from cgin.networks.reading.node_list import read_names
 
 SAMPLES = Path(__file__).resolve().parents[4] / "shared" / "inputs"
 EDGES = [["source", "target"], ["Ana", "Bo Chen"], ["Bo Chen", "Cy"]]

@@ -5,5 +5,3 @@ from cgin.methods.gin.training import fit
 from cgin.methods.interface import ADDS_NODES, Method
 
 METHOD = Method("cgin", fit, Settings, ADDS_NODES | {"attributes"}, preset)
-
-__all__ = ["METHOD", "Settings"]

@@ -18,7 +18,7 @@ from cgin.networks.reading.matrix import read_matrix
 from cgin.networks.reading.matrix_market import read_matrix_market
 from cgin.networks.reading.names import note_look_alikes
 from cgin.networks.reading.neighbours import check_not_metis, read_neighbours, read_sif
-from cgin.networks.reading.node_list import add_nodes, read_names
+from cgin.networks.reading.node_list import add_nodes
 from cgin.networks.reading.pajek import read_pajek
 from cgin.networks.reading.stacks import check_one_network, note_kinds, select_edges
 from cgin.networks.reading.text import split_text
@@ -28,8 +28,6 @@ from cgin.networks.reading.workbook import read_sheet
 from cgin.networks.simplify import Listing, Network, collector_paused
 from cgin.networks.words import count
 from cgin.options import option
-
-__all__ = ["FORMATS", "read_graph", "read_names"]
 
 logger = logging.getLogger(__name__)
 READERS = {"graphml": read_graphml, "gexf": read_gexf, "gml": read_gml, "json": read_json}
