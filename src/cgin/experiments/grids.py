@@ -7,6 +7,7 @@ from typing import Any
 from cgin.experiments import plan
 from cgin.experiments.benchmark import speed_and_scale
 from cgin.experiments.beyond import estimates, facts, masked, named
+from cgin.experiments.plan import AUTHORS, OURS, RECORDED, each
 from cgin.experiments.runs import Run, grid
 from cgin.experiments.tasks import match, measure, score
 from cgin.methods import method_settings
@@ -93,13 +94,13 @@ def interval_ablation() -> list[Run]:
 
 def presets() -> list[Run]:
     """Co-Author under our training, under the authors', and with the model of their text."""
-    return _cgin(["co-author"], [{"preset": "tuned"}, _as_released(), {"preset": "paper"}])
+    return _cgin(["co-author"], [OURS, RECORDED, {"preset": "paper"}])
 
 
 def released_tables() -> list[Run]:
     """Tables 1 and 3, with C-GIN and G-GCN each trained as its authors train it."""
     runs = []
-    for method, settings in {"cgin": _as_released(), "g-gcn": {"preset": "released"}}.items():
+    for method, settings in {"cgin": RECORDED, "g-gcn": AUTHORS}.items():
         axes: dict[str, Any] = {"method": [method], "settings": [settings], "seed": FIVE}
         runs += grid(score, network=REAL, **axes)
         runs += grid(score, network=SYNTHETIC, fraction=[0.25], **axes)
@@ -109,23 +110,23 @@ def released_tables() -> list[Run]:
 def released_clustering() -> list[Run]:
     """Figure 3 under the authors' training."""
     rings = [{"k": 6, "p": p} for p in (0.0, 0.3, 0.6, 1.0)]
-    return _cgin(["ws"], [_as_released()], parameters=rings)
+    return _cgin(["ws"], [RECORDED], parameters=rings)
 
 
 def released_reachable_cc() -> list[Run]:
     """Figure 4 under the authors' training."""
-    return _cgin([*REAL, *LATTICES], [_as_released()])
+    return _cgin([*REAL, *LATTICES], [RECORDED])
 
 
 def released_ablations() -> list[Run]:
     """Figures 5 and 6 and claim 9 under the authors' training, on two networks each."""
-    gammas = [_as_released(gamma=gamma) for gamma in GAMMAS[1:]]
-    encoders = [_as_released(encoder=encoder) for encoder in ENCODERS[1:]]
-    intervals = [_as_released(interval=interval) for interval in INTERVALS]
+    gammas = each(AUTHORS, "gamma", *GAMMAS[1:])
+    encoders = each(AUTHORS, "encoder", *ENCODERS[1:])
+    intervals = each(AUTHORS, "interval", *INTERVALS)
     return (
-        _cgin(["co-author"], [_as_released(), *gammas, *encoders, *intervals])
-        + _cgin(["bio-d"], [_as_released(), *gammas, *intervals])
-        + _cgin(["ws"], [_as_released(), *encoders])
+        _cgin(["co-author"], [RECORDED, *gammas, *encoders, *intervals])
+        + _cgin(["bio-d"], [RECORDED, *gammas, *intervals])
+        + _cgin(["ws"], [RECORDED, *encoders])
     )
 
 
@@ -140,11 +141,6 @@ def what_the_score_measures() -> list[Run]:
     axes: dict[str, Any] = {"method": ALL_METHODS, "seed": FIVE}
     synthetic = grid(score, network=SYNTHETIC, fraction=[0.25], **axes)
     return grid(score, network=[*REAL, "erdos-renyi"], **axes) + synthetic
-
-
-def _as_released(**changes: Any) -> dict[str, Any]:
-    """Return the authors' training of C-GIN. Unless it is changed, its course is scored too."""
-    return {"preset": "released"} | (changes or {"record": True})
 
 
 def _cgin(networks: Sequence[str], settings: list[dict[str, Any]], **axes: Any) -> list[Run]:

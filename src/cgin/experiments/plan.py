@@ -13,7 +13,7 @@ from cgin.experiments.tasks import measure, score
 
 FURTHER = range(5, 20)
 AUTHORS: dict[str, Any] = {"preset": "released"}
-RECORDED = AUTHORS | {"record": True}
+RECORDED = AUTHORS | {"record": True}  # the course of its training is scored too
 OURS: dict[str, Any] = {"preset": "tuned"}
 
 # Claim 6 is about networks, so it needs more networks, not more splits. Each family gives the four
@@ -61,27 +61,28 @@ def generated_reachable_cc() -> list[Run]:
 
 def extended_gamma() -> list[Run]:
     """Claim 7. Under the authors' training, five splits decided "none" and "specified"."""
-    authors = [RECORDED, *_each(AUTHORS, "gamma", "static", "estimated")]
-    ours = _each(OURS, "gamma", "adaptive", "none", "specified", "static", "estimated")
+    authors = [RECORDED, *each(AUTHORS, "gamma", "static", "estimated")]
+    ours = each(OURS, "gamma", "adaptive", "none", "specified", "static", "estimated")
     return _cgin(authors + ours, network=["co-author", "bio-d"])
 
 
 def extended_encoders() -> list[Run]:
     """Claim 8, on Co-Author."""
     rivals = ("gcn", "gat", "tag", "sgc")
-    authors, ours = _each(AUTHORS, "encoder", *rivals), _each(OURS, "encoder", *rivals)
+    authors, ours = each(AUTHORS, "encoder", *rivals), each(OURS, "encoder", *rivals)
     return _cgin([RECORDED, OURS, *authors, *ours], network=["co-author"])
 
 
 def extended_intervals() -> list[Run]:
     """Claim 9. Only our training has runs on Bio_S and Watts–Strogatz."""
     intervals = (1, 5, 20, 50, 100)
-    authors, ours = _each(AUTHORS, "interval", *intervals), _each(OURS, "interval", *intervals)
+    authors, ours = each(AUTHORS, "interval", *intervals), each(OURS, "interval", *intervals)
     both = _cgin([RECORDED, *authors, *ours], network=["co-author", "bio-d"])
     return both + _cgin(ours, network=["bio-s", "ws"])
 
 
-def _each(training: dict[str, Any], setting: str, *values: Any) -> list[dict[str, Any]]:
+def each(training: dict[str, Any], setting: str, *values: Any) -> list[dict[str, Any]]:
+    """Return the settings of a training with each of these values."""
     return [training | {setting: value} for value in values]
 
 
