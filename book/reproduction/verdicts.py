@@ -228,7 +228,7 @@ changes = {
 }
 for training, words in TRAININGS.items():
     changes |= {"G-GCN's means": {"g_gcn_decode": "mean"}} if training == "ours" else {}
-    frame = claims.verdicts(View(training)).verdict.str.capitalize().reset_index()
+    frame = claims.verdicts(View(training)).str.capitalize().reset_index()
     for name, change in changes.items():
         frame[name] = [under(View(training), change, number) for number in frame.claim]
     caption = f"""{words}. A verdict that changes is bold. A dash means that the choice does not touch the claim's
@@ -297,7 +297,7 @@ for training, words in TRAININGS.items():
 # ## Summary
 
 # %% tags=["remove-input"]
-theirs, ours = (claims.verdicts(View(training)).verdict for training in TRAININGS)
+theirs, ours = (claims.verdicts(View(training)) for training in TRAININGS)
 groups = [
     f"- **{name.capitalize()}:** {listed(own.index)}."
     for name, own in theirs.groupby(theirs, sort=False)

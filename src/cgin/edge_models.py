@@ -66,10 +66,6 @@ class EdgeModel(ABC):
         degrees = self.missing_degrees()
         return float(degrees[: self.n_observed].sum() + degrees[self.n_observed :].sum() / 2)
 
-    def expected_ties(self, seen: "Observation") -> float:
-        """Return the expected number of added ties, once the drawn edges have directions."""
-        return self.expected_edges() * (1 if self.draws_arcs else seen.ties_per_pair)
-
     def chances_of(self, seen: "Observation") -> tuple[np.ndarray, np.ndarray]:
         """Return the unknown pairs of `seen`, and each one's chance of a tie."""
         pairs = seen.unknown_pairs()

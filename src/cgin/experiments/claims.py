@@ -186,11 +186,10 @@ def evidence(claim: int, view: View | None = None) -> pd.DataFrame:
     )
 
 
-def verdicts(view: View | None = None) -> pd.DataFrame:
-    """Return a row for each claim, with its verdict."""
-    rows = {n: (c.text, c.chapter, verdict(tests_of(n, view))) for n, c in CLAIMS.items()}
-    table = pd.DataFrame.from_dict(rows, orient="index", columns=["text", "chapter", "verdict"])
-    return table.rename_axis("claim")
+def verdicts(view: View | None = None) -> pd.Series:
+    """Return the verdict on each claim."""
+    found = {number: verdict(tests_of(number, view)) for number in CLAIMS}
+    return pd.Series(found, name="verdict").rename_axis("claim")
 
 
 def _contest(statement: str, quantity: str, gap: pd.Series) -> Test:

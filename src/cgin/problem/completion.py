@@ -106,7 +106,8 @@ class Completion:
     @property
     def expected_missing_edges(self) -> float:
         """How many ties a sample is expected to add. With directions, a mutual pair is two."""
-        return self.edges.expected_ties(self.seen)
+        ties_per_edge = 1 if self.edges.draws_arcs else self.seen.ties_per_pair
+        return self.edges.expected_edges() * ties_per_edge
 
     def ranking(self) -> pd.DataFrame:
         """Return the observed nodes, those with the most expected missing neighbours first."""
