@@ -218,6 +218,10 @@ print(
 # `crawled.is_whole` is false. It does the same if you state no mechanism but the stubs are far more
 # bunched than in any rehearsal. That test can miss a crawl, so state the mechanism when you know it.
 #
+# If you list the frontier with its true degrees, `observe` counts the nodes just beyond it, by capture and
+# recapture: the more often the listed nodes were hit, the fewer can have escaped. That supposes that edges
+# lead anywhere. In tight communities or on a lattice, the count can be several times too low.
+#
 # ### With the total
 #
 # A site often says how many users it has. We can then complete the whole network, but must not take
@@ -298,7 +302,8 @@ say(f"""
     the missing {named.Ignoring.mean():.3f}. After a crawl, degrees leave
     {by_crawl.Degrees.mean() / by_crawl.Ignoring.mean():.2f} of the error of ignoring, and the frontier
     {by_crawl.Frontier.mean() / by_crawl.Ignoring.mean():.2f}. Degrees do worse than ignoring on
-    {listed(by_crawl.index[by_crawl.Degrees > by_crawl.Ignoring]) or "no network"}.
+    {listed(by_crawl.index[by_crawl.Degrees > by_crawl.Ignoring]) or "no network"}, and worse than the
+    total alone on {listed(by_crawl.index[by_crawl.Degrees > by_crawl.Count]) or "no network"}.
 
     Weights follow the pair too. In a hospital ward with 22 of 75 people absent, each role's contacts per
     person with each other role have {ward.by_person:.2f} of the error of ignoring the absent. As shares of

@@ -67,7 +67,8 @@ from cgin.wording.phrases import listed, live_contest, stored
 # one, which makes it the GCN layer again with other first weights.
 #
 # We try each encoder on the same [splits](glossary#split). The default network is thirty cliques of ten
-# nodes, with a tenth of the edges rewired.
+# nodes, with a tenth of the edges rewired. To try a sixth encoder, import any layer of torch-geometric,
+# such as `SAGEConv`, and add the class to `encoders`.
 
 # %%
 graph = cgin.load_network(network, seed)
@@ -78,7 +79,8 @@ for split_seed in range(seed, seed + repeats):
         settings = {"preset": preset, "encoder": encoder}
         result = cgin.complete(split.seen, method="cgin", seed=split_seed, **settings)
         scores = cgin.evaluate(result, split, split_seed, matchings=["one-step"])
-        rows.append(scores.assign(encoder=encoder.upper(), seed=split_seed))
+        name = encoder.upper() if isinstance(encoder, str) else encoder.__name__
+        rows.append(scores.assign(encoder=name, seed=split_seed))
 live = pd.concat(rows, ignore_index=True).query("region == 'all' and metric == 'auc'")
 
 # %%

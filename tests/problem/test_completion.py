@@ -42,6 +42,17 @@ def test_a_data_comes_back_in_its_order_with_its_labels_and_masks(probabilities)
     assert (again.n_observed, 2 * len(again.ends)) == (48, data.num_edges)
 
 
+@pytest.mark.parametrize("probabilities", [False, True])
+@pytest.mark.parametrize("name", [str, lambda i: 100 - 2 * i])
+def test_a_data_has_the_graphs_order_whatever_the_names(name, probabilities):
+    graph = nx.relabel_nodes(nx.karate_club_graph(), name)
+    graph.remove_edges_from(list(graph.edges(absent := [name(3), name(20)])))
+    back = cgin.complete(cgin.observe(graph, missing=absent)).to_pyg(0, probabilities)
+    assert back.name == list(graph) and back.inferred.nonzero().ravel().tolist() == [3, 20]
+    ties = ties_of(back.edge_index[:, ~back.edge_inferred])
+    assert {(name(u), name(v)) for u, v in ties} == set(graph.to_directed().edges)
+
+
 def test_labels_predict_ties_only_if_they_are_asked_to():
     data = papers(0, 60)
     assert list(cgin.observe(data, missing="test_mask").attributes) == ["x"]

@@ -138,16 +138,16 @@ def _from_data(data: Any) -> Listing:
     return listing
 
 
-def to_data(network: Network, weights: np.ndarray | None) -> "Data":
-    """Return a network as torch-geometric holds it: see `Completion.to_pyg`."""
+def to_data(network: Network, weights: np.ndarray | None, first: np.ndarray) -> "Data":
+    """Return a network as a Data, with the nodes `first` in that order: see `Completion.to_pyg`."""
     import torch  # slow to import, and seldom needed
     from torch_geometric.data import Data
 
     names, nodes = list(network.nodes), list(network.nodes.values())
     n_named = sum(isinstance(name, Integral) for name in names)
-    order = np.arange(len(names))
-    if set(names[:n_named]) == set(range(n_named)):  # node i goes back to row i
-        order[names[:n_named]] = range(n_named)
+    is_numbered = set(names[:n_named]) == set(range(n_named))  # then node i goes to row i
+    row = {name: i for i, name in enumerate(range(n_named) if is_numbered and n_named else first)}
+    order = np.argsort([row.get(name, len(row)) for name in names], kind="stable")
     data = Data(num_nodes=len(names), name=[names[i] for i in order])
     for key in {"x", "y", *network.about.get(HELD_OUT, ())}:
         values = np.array([node[key] for node in nodes if key in node])

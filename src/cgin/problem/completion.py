@@ -185,6 +185,7 @@ class Completion:
         """Return the `draw` behind `sample`. The latest is kept, as estimates start from it too."""
         whole = self._latest.get(seed := whole_number("seed", seed, 0))
         whole = whole or self.draw(np.random.default_rng(seed))
+        whole.ends.flags.writeable = False
         self._latest.clear()
         return self._latest.setdefault(seed, whole)
 
@@ -201,9 +202,9 @@ class Completion:
     def to_pyg(self, seed: int = 0, probabilities: bool = False, top: int | None = 50) -> "Data":
         """Return `sample` as a torch-geometric ``Data``, or else the likely ties with weights.
 
-        Nodes numbered from 0 keep their rows, with `x`, `y` and the masks; `name` lists the names.
-        Nameless nodes come last, with an `x` of 0, a `y` of -1, and in no mask. `inferred` and
-        `edge_inferred` mark what was added.
+        Nodes keep their order, with `x`, `y` and the masks; `name` lists their names. If they are
+        numbered from 0, node i has row i. Nameless nodes come last, with an `x` of 0, a `y` of -1,
+        and in no mask. `inferred` and `edge_inferred` mark what was added.
 
         **To feed a model, give** ``probabilities=True``. Each missing node or non-respondent then
         has its `top` likeliest ties, with `edge_weight` multiplied by their probabilities. A sample
@@ -219,7 +220,8 @@ class Completion:
             whole = completed(seen, pairs, rng, are_arcs=True)
         weights = np.array([tie.get(seen.weight, 1) for tie in whole.edge_data], dtype=float)
         weights[len(weights) - len(chances) :] *= chances
-        return to_data(whole.to_network(), weights if probabilities or seen.weight else None)
+        is_weighted = probabilities or seen.weight
+        return to_data(whole.to_network(), weights if is_weighted else None, seen.input_order)
 
     def __repr__(self) -> str:
         silent = len(self.seen.named.silent)

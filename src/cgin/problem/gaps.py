@@ -108,6 +108,8 @@ class NamelessNodes:
         The named nodes' true numbers of neighbours, with NaN where that is not known.
     sides_known : bool
         Whether `sides` was given, or only shares out one count.
+    fewest : tuple of int
+        How many each side needs to give every node its true degree.
     is_frontier : bool
         Whether they are only those next to an observed node, with an unknown number beyond them.
     to_follow : int
@@ -119,6 +121,7 @@ class NamelessNodes:
     sides: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=np.int8))
     degrees: np.ndarray | None = None
     sides_known: bool = False
+    fewest: tuple[int, int] = (0, 0)
     is_frontier: bool = False
     to_follow: int = 0
 

@@ -67,6 +67,7 @@ class Observation:
     node_data: np.ndarray  # a dict for each node that has a name
     edge_data: np.ndarray  # a dict for each row of `ends`
     graph_data: dict[str, Any] = field(default_factory=dict)
+    input_order: np.ndarray = field(default_factory=objects)  # the names, as they were listed
     directed: bool = False
     weight: str | None = None
     signs: tuple[str, ...] = ()
@@ -281,8 +282,10 @@ class Observation:
         """Return this observation with so many nameless nodes, shared between sides as before."""
         sides = self.nameless.sides
         if self.node_sides is not None:
-            pattern = np.sort(sides if len(sides) else self.node_sides)
-            sides = pattern[((np.arange(count) + 0.5) * len(pattern) / max(count, 1)).astype(int)]
+            share = np.mean(sides if len(sides) else self.node_sides)
+            first, second = self.nameless.fewest
+            second = min(max(int(count * share + 0.5), second), max(count - first, 0))
+            sides = np.arange(2, dtype=np.int8).repeat([count - second, second])
         nameless = replace(self.nameless, count=count, count_range=None, sides=sides)
         return replace(self, nameless=nameless)
 
@@ -293,9 +296,7 @@ class Observation:
         Unless their sides are known, each is on a side as often as the named nodes suggest.
         """
         gap, seen = self.nameless, self
-        # A frontier's range is only what is possible, and two sides must have room for their stubs.
-        is_fixed = gap.is_frontier or (self.two_mode and gap.degrees is not None)
-        if gap.count_range and not is_fixed:
+        if gap.count_range and not gap.is_frontier:  # whose range is only what is possible
             least, most = sorted([gap.count, gap.count_range[rng.integers(2)]])
             seen = self.with_count(round(rng.uniform(least, most)))
         if self.node_sides is None or gap.sides_known or gap.degrees is not None:

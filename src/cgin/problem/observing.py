@@ -98,7 +98,7 @@ def observe(
     silent = node_facts.named_nodes(seen, nonrespondents, "nonrespondents")
     if nonrespondents is not None:  # in place of those that the file marks
         seen = replace(seen, named=UnknownPairs(blank=seen.unknown if silent else NO_PAIRS))
-    seen = node_facts.add_nodes(seen, lost, silent)
+    seen = node_facts.add_nodes(replace(seen, input_order=seen.nodes), lost, silent)
     seen = node_facts.with_impossible(seen, within, impossible)
     if lost or silent or seen.named or attributes is not None:
         spent = [name for name in (missing, nonrespondents, degrees) if isinstance(name, str)]

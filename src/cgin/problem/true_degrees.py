@@ -44,6 +44,8 @@ def count_from_degrees(seen: Observation) -> Observation:
         seen = _estimated(seen)
     elif seen.count_range and seen.count_range[0] < (fewest := int(_fewest(seen).sum())):
         seen = seen.with_range(min(fewest, seen.count_range[1]), seen.count_range[1])
+    if seen.two_mode and not seen.nameless.sides_known:
+        seen = _shared_between_sides(seen)
     _check_room(seen)
     return seen
 
@@ -162,28 +164,55 @@ def _absent_nodes_suffice(seen: Observation) -> bool:
 def _frontier(seen: Observation) -> Observation:
     """Count only the missing nodes that touch the observed ones, as nothing tells of the rest."""
     stubs, least = np.nan_to_num(stubs_of(seen)), _fewest(seen)
-    most, touched, ends = _by_partner(seen, stubs), 1.0, 1.0
-    rehearsed, opening = seen, "The true degrees cannot tell"
+    most, rehearsed, opening = _by_partner(seen, stubs), seen, "The true degrees cannot tell"
     if seen.mechanism.is_blind:
         rehearsed = replace(seen, mechanism=MECHANISMS["snowball"])
         opening = (
             "The missing neighbours are too unevenly spread for uniform loss; after a crawl, give "
             f"{option('mechanism', 'snowball')}. So the true degrees cannot tell"
         )
-    # Where the crawled nodes lack nothing, only the listed frontier's stubs give a first guess.
-    guess = np.maximum(scaled_count(seen), most / 2 * bool(seen.named))
-    for split in _rehearsals(_with_counts(rehearsed, guess)):
-        known = split.kept[np.isfinite(stubs_of(split.seen))]
-        ties = split.whole.adjacency[split.order[split.seen.n_named :]][:, known].sum(axis=1)
-        touched, ends = touched + np.count_nonzero(ties), ends + np.nansum(stubs_of(split.seen))
+    if stubs[~seen.nonrespondents].any():
+        counts = most * _nodes_per_stub(rehearsed)
+    else:
+        counts = most * min(_beyond_listed_frontier(seen) / most.sum(), 1)
     note = (
         f"{opening} how many nodes are missing in all: at least {least.sum():,.0f}, with no upper "
         "limit. The count and its range are only of those next to an observed node. If you know "
         f"the whole number, give {option('n_missing')}."
     )
-    counts = np.maximum(most * touched / ends, least)
-    seen = _with_counts(seen, counts, (int(least.sum()), int(most.sum())), note)
+    seen = _with_counts(seen, np.maximum(counts, least), (int(least.sum()), int(most.sum())), note)
     return replace(seen, nameless=replace(seen.nameless, is_frontier=True))
+
+
+def _nodes_per_stub(seen: Observation) -> float:
+    """Return how many different missing nodes the stubs lead to in rehearsals, for each stub."""
+    touched = ends = 1.0
+    for split in _rehearsals(_with_counts(seen, scaled_count(seen))):
+        known = split.kept[np.isfinite(stubs_of(split.seen))]
+        ties = split.whole.adjacency[split.order[split.seen.n_named :]][:, known].sum(axis=1)
+        touched, ends = touched + np.count_nonzero(ties), ends + np.nansum(stubs_of(split.seen))
+    return touched / ends
+
+
+def _beyond_listed_frontier(seen: Observation) -> float:
+    """Estimate, by capture and recapture, how many unseen nodes touch a listed frontier.
+
+    Each tie of an uncrawled node leads to the crawl with the chance p, so one of degree k escapes
+    the list with the chance (1 − p)^k. How often the listed ones were hit gives p.
+    """
+    stubs, hits = stubs_of(seen), seen.observed_degrees
+    known = seen.nonrespondents & np.isfinite(stubs) & (hits > 0)
+    stubs, hits, k = stubs[known], hits[known], (stubs + hits)[known]
+    if stubs.sum() <= 1:
+        return 0.0
+
+    def excess(p: float) -> float:
+        return np.sum(k * p / (1 - (1 - p) ** k)) - (hits.sum() + 1)  # one more keeps p above 0
+
+    p = scipy.optimize.brentq(excess, 1e-9, 1)
+    unseen = (1 - p) ** k / (1 - (1 - p) ** k)  # for each listed node, with the same degree
+    to_frontier = stubs.sum() / (stubs.sum() + unseen @ k)
+    return float(unseen @ (1 - (1 - to_frontier) ** k) * seen.nonrespondents.sum() / len(k))
 
 
 def _is_patchy(seen: Observation, splits: list[Split]) -> bool:
@@ -208,9 +237,7 @@ def _is_patchy(seen: Observation, splits: list[Split]) -> bool:
 def _rehearsals(seen: Observation) -> Iterator[Split]:
     rounds = int(np.clip(REHEARSED_ENTRIES // seen.adjacency.nnz, *REHEARSALS))
     rng, share = np.random.default_rng(0), min(seen.lost_share, 0.5)
-    # A listed frontier has no known ties of its own, so it cannot stand in for the next one.
-    is_crawl = seen.mechanism.name == "snowball"
-    return islice(rehearse(seen, rng, share, respondents_only=is_crawl), rounds)
+    return islice(rehearse(seen, rng, share), rounds)
 
 
 def _with_counts(
@@ -222,6 +249,18 @@ def _with_counts(
     sides = np.arange(2, dtype=np.int8).repeat(whole) if seen.two_mode else seen.nameless.sides
     nameless = NamelessNodes(int(whole.sum()), span, sides, seen.degrees)
     return replace(seen, nameless=nameless, notes=seen.notes + notes)
+
+
+def _shared_between_sides(seen: Observation) -> Observation:
+    """Share one count between two sides as the stubs suggest, leaving each side room for them."""
+    gap, counts = seen.nameless, scaled_count(seen)
+    untold = _by_partner(seen, np.isfinite(stubs_of(seen))) == 0
+    counts[untold] = max(gap.count - counts.sum(), 0)
+    sides = np.arange(2, dtype=np.int8).repeat(np.round(counts).astype(int))
+    first, second = _fewest(seen).astype(int)
+    seen = replace(seen, nameless=replace(gap, sides=sides, fewest=(first, second)))
+    shared = seen.with_count(gap.count).nameless
+    return replace(seen, nameless=replace(shared, count_range=gap.count_range))
 
 
 def _check_room(seen: Observation) -> None:

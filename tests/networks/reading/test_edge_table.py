@@ -377,6 +377,11 @@ def test_a_row_of_units_is_not_taken_for_a_node(read, save):
         read("from,to\n" + rows("{u},{v}"), nodes=people)
 
 
+def test_a_first_node_with_a_word_for_a_number_is_no_header(read, save):
+    people = save("id,age\nZoe,refused\nAna,31\nBo,45\nCy,28\n", "nodes.csv")
+    assert "Zoe" in read("from,to\n" + rows("{u},{v}"), nodes=people)
+
+
 def test_no_option_is_ignored_in_silence(read, spell):
     assert spell(read("Ana knows Bo DK\nCy knows DK\n", "net.sif", na="DK")) == "Ana-Bo Cy"
     with pytest.raises(ValueError, match="two-mode only if it says so"):

@@ -49,10 +49,10 @@ def drop_footers(table: Table, known: Collection[str] = ()) -> None:
         table.keep(kept)
 
 
-def check_one_header(table: Table, known: Collection[str] = ()) -> None:
+def check_one_header(table: Table) -> None:
     """Refuse a second row of headings or units, which would pass for a node."""
     rows = table.rows
-    if not table.heads or len(rows) < 3 or any(cell in known for cell in rows[0]):
+    if not table.heads or len(rows) < 3:
         return
     in_brackets = all(re.fullmatch(r"|\(.*\)|\[.*\]", cell) for cell in rows[0])
     is_odd = len(rows) > 3 and tops_numbers(rows[:1] + rows[2:SAMPLE])

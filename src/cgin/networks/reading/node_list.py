@@ -51,6 +51,12 @@ def add_nodes(held: dict, path: Path, encoding: str | None, options: Options) ->
     return [f"{path.name} {added}", *(f"in {path.name}, {loss}" for loss in listing.losses)]
 
 
+def _could_be_a_node(row: list[str], known: set[str]) -> bool:
+    """Say whether a row starts with a name, even if it has words such as "refused" for numbers."""
+    is_label = row[0][:1] in "([" or header.is_heading(row[0])
+    return not is_label or not known.isdisjoint(row)
+
+
 def _read(path: Path, encoding: str | None, known: set[str], options: Options) -> Listing:
     table = _table(path, encoding, known)
     if len(table.rows) == 1 and (len(known & set(table.rows[0])) > 1 or not known):  # on one line
@@ -59,7 +65,8 @@ def _read(path: Path, encoding: str | None, known: set[str], options: Options) -
     if table.rows and _is_headed(table, known):
         table.take_header()
     header.drop_footers(table, known)
-    header.check_one_header(table, known)
+    if table.rows and not _could_be_a_node(table.rows[0], known):
+        header.check_one_header(table)
     select_rows(table, {key: values for key, values in options.where.items() if key in table.heads})
     if not table.rows:
         raise ValueError("It lists no nodes. Write one name on each line.")
