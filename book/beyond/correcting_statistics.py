@@ -247,7 +247,9 @@ table(
 #
 # The rule is weakest where hubs went first, at the heaviest losses, and for statistics that rest on one
 # node, such as centralisation and the largest eigenvalue. A lost hub may leave no sign of itself, as the
-# last exercise shows.
+# last exercise shows. Intervals are also too narrow where the loss changes what kind of network is left, so
+# that a rehearsal is a poor likeness of it: on cliques and lattices, and when the co-authorship network
+# ca-GrQc loses its fringe.
 #
 # ## Who is missing?
 #
