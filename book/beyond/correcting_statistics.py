@@ -233,8 +233,9 @@ worth.columns = ["Coverage with", "Coverage without", "Score with", "Score witho
 worth.insert(0, "Splits", terms.groupby("term").size())
 
 # %% tags=["hide-input"]
-assert len(worth) == 6 and (worth["Score with"] < worth["Score without"]).all()
-assert (worth["Coverage with"] > worth["Coverage without"]).all()
+assert len(worth) == 6 and (worth["Coverage with"] > worth["Coverage without"]).all()
+assert set(worth.index[worth["Score with"] > worth["Score without"]]) == {"correction"}
+assert runs.query("mechanism == 'hubs'")["correction/held"].mean() < 0.8
 table(
     worth.rename(index=lambda term: term.replace("_", " ").capitalize()),
     caption=f"The rule with and without each term. Rehearsals is R, and samples is B. {stored('calibration')}",
@@ -242,8 +243,10 @@ table(
 )
 
 # %% [markdown]
-# Without any one term, both the coverage and the score are worse. Coverage owes most to the rehearsals: the
-# spread between samples shows the luck of the draw, but not the error of the model that draws them.
+# Without any one term the coverage is worse, and so is the score, except for the correction. That term
+# widens intervals by a little more than it gains. We keep it because without it, fewer than 80% would hold the
+# truth where hubs went first. Coverage owes most to the rehearsals: the spread between samples shows the luck of
+# the draw, but not the error of the model that draws them.
 #
 # The rule is weakest where hubs went first, at the heaviest losses, and for statistics that rest on one
 # node, such as centralisation and the largest eigenvalue. A lost hub may leave no sign of itself, as the

@@ -299,7 +299,8 @@ shape = errors[crawls & (rungs.statistic != "mean_degree")].groupby(rungs.networ
 assert (shape.Degrees > shape.Ignoring).mean() > 0.5
 say(f"""
     With names the error is {named.Names.mean():.3f}, with a count {named.Count.mean():.3f}, and ignoring
-    the missing {named.Ignoring.mean():.3f}. After a crawl, degrees leave
+    the missing {named.Ignoring.mean():.3f}. Names do worse than a count on
+    {listed(named.index[named.Names > named.Count]) or "no network"}. After a crawl, degrees leave
     {by_crawl.Degrees.mean() / by_crawl.Ignoring.mean():.2f} of the error of ignoring, and the frontier
     {by_crawl.Frontier.mean() / by_crawl.Ignoring.mean():.2f}. Degrees do worse than ignoring on
     {listed(by_crawl.index[by_crawl.Degrees > by_crawl.Ignoring]) or "no network"}, and worse than the

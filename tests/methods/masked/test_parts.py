@@ -49,9 +49,18 @@ def test_the_growing_graph_keeps_true_counts():
 
 def test_new_nodes_share_the_expected_edges_by_the_keenness_of_their_role_models():
     # Side 0 has only a keen and clustered model, and side 1 only a shy one.
-    grower = Grower((), np.array([[3, 0.9, 0], [1, 0.1, 1]]), np.ones(3), 1, 32)
-    plans = grower.plans(np.array([2, 4, 4]), np.array([0, 1, 1]), np.random.default_rng(0))
+    grower = Grower((), np.array([[3, 0.9, 0, 1], [1, 0.1, 1, 1]]), np.ones(3), 1, 32)
+    expected, sides = np.array([2, 4, 4]), np.array([0, 1, 1])
+    plans = grower.plans(expected, sides, np.ones(3), np.random.default_rng(0))
     assert plans == pytest.approx(np.array([[60 / 14, 0.9], [40 / 14, 0.1], [40 / 14, 0.1]]))
+
+
+def test_nodes_expected_to_be_hubs_take_after_the_hubs_of_practice():
+    # The leaves of practice had no clustering, and its hubs were in cliques.
+    grower = Grower((), np.array([[1, 0, 0, 1], [1, 1, 0, 50]]), np.ones(3), 1, 32)
+    usual = np.tile([1.0, 50], 200)
+    plans = grower.plans(usual, np.zeros(400, int), usual, np.random.default_rng(0))
+    assert plans[usual == 50, 1].mean() > 0.9 and plans[usual == 1, 1].mean() < 0.1
 
 
 def test_new_nodes_are_of_both_kinds_where_the_observed_are():

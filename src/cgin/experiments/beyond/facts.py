@@ -74,7 +74,7 @@ def mix_roles(method: str, seed: int, fraction: float = 22 / 75) -> dict[str, fl
 
 def more_facts() -> list[Run]:
     """Samples that know a count, then names and attributes; or after a crawl, degrees and more."""
-    named = ["bio-s", "bio-d", "co-author", "high-school", "lazega-advice", "hospital"]
+    named = ["bio-s", "bio-d", "co-author", "power", "high-school", "lazega-advice", "hospital"]
     crawled = ["ca-grqc", "cora", "co-author", "bio-s", "ba"]
     runs = grid(tell_more, network=named, method=["masked"], seed=range(8))
     runs += grid(tell_more, network=crawled, method=["masked"], seed=range(3), crawl=[True])

@@ -37,7 +37,8 @@ class Grower:
         The weights of the network that scores a choice.
     role_models : numpy.ndarray
         A row for each node that was hidden in practice: its keenness, which is its degree over
-        that expected of it; its clustering; and its side. Each new node takes after one of them.
+        that expected of it; its clustering; its side; and that expected degree. Each new node takes
+        after one of them.
     ratios : numpy.ndarray
         How much denser than the observed part the missing part is, as in `density_ratios`.
     crawl_ratio : float
@@ -68,7 +69,7 @@ class Grower:
         ]
         X, offered, role_models = map(np.concatenate, zip(*lines, strict=True))
         if not len(role_models):  # the network is too small to spare a node
-            role_models = np.array([[1.0, 0, 0]])
+            role_models = np.array([[1.0, 0, 0, 1]])
         layers = train(X, offered, rng, 2 * n_edges + 1)
         return cls(layers, role_models, density_ratios(practice), crawl_ratio(practice), breadth)
 
@@ -104,7 +105,8 @@ class Grower:
         else:
             to_earlier = [chances[position[i] - No, position[:i]].sum() for i in range(No, No + Nm)]
             expected = np.array(to_earlier, dtype=float)
-        plans = self.plans(expected, sides_of(seen)[position[No:]], rng)
+        usual = _usual_degrees(chances, position[No:] - No)
+        plans = self.plans(expected, sides_of(seen)[position[No:]], usual, rng)
         n_edges, n_stubs = expected.sum(), np.nansum(stubs_of(seen))
         pace = np.cumsum([0, *plans[:, 0]]) * (1 - n_stubs / max(n_edges, 1e-9))
         edges = np.empty((int(3 * n_edges) + seen.size, 2), dtype=np.int64)
@@ -116,16 +118,18 @@ class Grower:
         return np.column_stack([np.minimum(u, v), np.maximum(u, v)])
 
     def plans(
-        self, expected: np.ndarray, sides: np.ndarray, rng: np.random.Generator
+        self, expected: np.ndarray, sides: np.ndarray, usual: np.ndarray, rng: np.random.Generator
     ) -> np.ndarray:
         """Return about how many each new node is to choose, and how clustered it is to be.
 
         The numbers are those `expected`, shared out again by the keenness of the role models.
+        The higher a node's `usual` degree, the more was expected of its role model too.
         """
         models = rng.choice(self.role_models, len(expected))
         for side in np.unique(self.role_models[:, 2]):
             alike = self.role_models[self.role_models[:, 2] == side]
             models[sides == side] = rng.choice(alike, np.sum(sides == side))
+        models[np.lexsort([usual, sides])] = models[np.lexsort([models[:, 3], sides])]
         wanted = expected * models[:, 0]
         return np.column_stack([wanted * expected.sum() / max(wanted.sum(), 1e-9), models[:, 1]])
 
@@ -157,6 +161,12 @@ def watch(
     plans = np.column_stack([(np.bincount(new - No, minlength=Nm) + 0.1) * stretch, closure])
     growth = lay_out(split.seen, shuffled, plans, chances, len(new), breadth)
     steps.replay(growth, answers, watched, X, offered, rng)
-    usual = 1 if chances is None else np.maximum(chances.sum(axis=1), 1)[shuffled[No:] - No]
+    usual = _usual_degrees(chances, shuffled[No:] - No)
     keenness = (split.whole.observed_degrees[order[No:]] + 0.1) * stretch / usual
-    return X, offered, np.column_stack([keenness, closure, sides_of(split.seen)[shuffled[No:]]])
+    sides = sides_of(split.seen)[shuffled[No:]]
+    return X, offered, np.column_stack([keenness, closure, sides, usual])
+
+
+def _usual_degrees(chances: np.ndarray | None, rows: np.ndarray) -> np.ndarray:
+    """Return the degree to expect of each of these missing nodes. The nameless are all alike."""
+    return np.ones(len(rows)) if chances is None else np.maximum(chances.sum(axis=1), 1)[rows]
