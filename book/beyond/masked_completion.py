@@ -145,7 +145,8 @@ table(
 # step, when nothing yet shows which of the two a new node is. So each takes after a **role model**: a
 # node that was hidden in a rehearsal, picked at random. The role model's degree and clustering are
 # features of every step. In training, a node is its own role model, blurred by noise so that $f$
-# takes them as hints and still decides when to stop.
+# takes them as hints and still decides when to stop. If the missing have names, the role models are
+# dealt out in order of expected degree, so that a likely hub takes after a hub.
 #
 # **Not every node can be scored at every step.** A million candidates for each of a million edges
 # would take too long. So each step is offered a few dozen, most of them nearby. Dividing each
