@@ -135,8 +135,8 @@ show(
 #   installing, which compiles the inner loops and keeps them.
 # - A *large file* is measured against NetworkX reading and writing its edges.
 #
-# We profiled on the network with hubs, and on a *spatial* one: points in a square, joined if they are near. A
-# third input, of close-knit *groups*, was never profiled, and so is a check.
+# We tuned for speed on the network with hubs, and on a *spatial* one: points in a square, joined if they are near. A
+# third input, of close-knit *groups*, played no part in that, and so is a check.
 
 # %%
 paths = {  # each one's name, and the ratio that we aimed to stay within
