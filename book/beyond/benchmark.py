@@ -203,7 +203,8 @@ def leads(rows, column):
     return ends.apply(lambda row: interval_text(Interval(*row, n=5)), axis=1)
 
 
-ahead, behind = overall.index[overall.lift_low > 0], overall.index[overall.lift_high < 0]
+named = overall.index.str.replace(r", (.*)", r" (\1)", regex=True)
+ahead, behind = named[overall.lift_low > 0], named[overall.lift_high < 0]
 both = {"Lead in score": leads(overall, "value"), "Lead in lift": leads(overall, "lift")}
 table(
     pd.DataFrame(both).rename_axis("rival"),
