@@ -42,7 +42,7 @@ from dataclasses import replace
 from functools import cache
 
 from cgin.experiments import plan
-from cgin.experiments.evidence import TRAININGS, pending
+from cgin.experiments.evidence import TRAININGS
 from cgin.experiments.inference import ALIKE, Test, t_interval, verdict
 from cgin.plots import theme
 from cgin.plots.page import folded, say, show, source
@@ -149,8 +149,7 @@ source(verdict)
 # We first ran five splits of each *cell*, which is one method, with its settings, on one network. That left many
 # tests open. So we wrote down a plan, and the rule for ties, before we made any further run.
 #
-# - Each cell behind an open test gets twenty splits in all. We neither stop early nor add more after looking. So an
-#   experiment's further runs count only when every one of them is stored.
+# - Each cell behind an open test gets twenty splits in all. We neither stopped early nor added more after looking.
 # - Claim 6 needs more networks, and not more splits. It gets 24 generated ones, chosen by their Reachable CC alone.
 #
 # **The first five splits chose which cells were extended**, and they count among the twenty. A test that those five
@@ -162,24 +161,21 @@ status = {
     f"`{further.__name__}`": {
         "claims": listed(n for n, claim in claims.CLAIMS.items() if claim.chapter == experiment),
         "runs": len(further()),
-        "in the verdicts": "No: runs are still to come" if pending(experiment) else "Yes",
     }
     for experiment, further in plan.EXPERIMENTS.items()
 }
 status = pd.DataFrame.from_dict(status, orient="index").rename_axis("experiment").reset_index()
-table(
-    status, "The plan. `cgin reproduce` makes the runs that are to come.", markdown=["experiment"]
-)
+table(status, "The plan's experiments, all of which are stored.", markdown=["experiment"])
 
 # %% [markdown]
-# Every test is a row of a table, so we can count the outcomes before the plan and now.
+# Every test is a row of a table, so we can count the outcomes before and after the plan.
 
 # %%
 stages = {
     "Authors' training, before the plan": View("authors", extended=False),
-    "Authors' training, now": View("authors"),
+    "Authors' training, after it": View("authors"),
     "Our training, before the plan": View("ours", extended=False),
-    "Our training, now": View("ours"),
+    "Our training, after it": View("ours"),
 }
 outcomes = ["supported", "tied", "contradicted", "undecided"]
 counts = pd.DataFrame(0, index=list(stages), columns=outcomes)

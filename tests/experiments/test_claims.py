@@ -16,9 +16,8 @@ from cgin.experiments import (
     tasks,
     verify,
 )
-from cgin.experiments.evidence import View, pending, stored_scores
+from cgin.experiments.evidence import View, stored_scores
 from cgin.experiments.inference import Interval, Test, slope_interval, t_interval, verdict
-from cgin.experiments.plan import PLANNED
 from cgin.experiments.results import tidy_curves
 from cgin.experiments.store import read_rows, update
 from cgin.locations import results_folder
@@ -126,21 +125,17 @@ def test_stored_results_are_exactly_the_declared_grids():
     for name, experiment in EXPERIMENTS.items():
         stored = read_rows(results_folder() / f"{name}.csv")
         declared = [run.key for run in experiment()]
-        if name in PLANNED.values():  # it may be still to come
-            declared = [key for key in declared if key in stored]
         assert list(stored) == declared, name
 
 
-def test_a_planned_experiment_counts_only_when_it_is_whole_but_verifies_in_part(declare, tmp_path):
-    declare("clustering")
+def test_no_verdict_rests_on_part_of_an_experiment(declare, tmp_path):
     declare("extended_clustering", seed=[5, 6])
-    reproduce(["clustering"], jobs=1)
-    assert pending("clustering") and len(verify(9, jobs=1)) == 3
     reproduce(jobs=1)
-    assert not pending("clustering") and set(stored_scores("extended_clustering").seed) == {5, 6}
+    assert set(stored_scores("extended_clustering").seed) == {5, 6}
     path = tmp_path / "extended_clustering.csv"
     update(path, list(read_rows(path))[:1], {})
-    assert pending("clustering") and len(verify(9, jobs=1)) == 4
+    with pytest.raises(ValueError, match="lacks some of its runs"):
+        stored_scores("extended_clustering")
     declare("extended_clustering", seed=[7])
     with pytest.raises(ValueError, match="1 were made with other settings"):
         verify(1, jobs=1)

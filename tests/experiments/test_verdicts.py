@@ -102,6 +102,7 @@ def judge(store, number, sign=1, noise=0.001):
     if experiment == "real_networks":
         ours = ours[ours.fraction == 0.2]
     store[RELEASED[experiment]] = as_released(ours, experiment)
+    store[plan.PLANNED[experiment]] = ours[:0]
 
 
 def extend(store, number, sign=1):
@@ -238,7 +239,7 @@ def test_each_generated_network_is_one_point_at_its_own_reachable_cc(store):
     assert outcomes(6, View(extended=False)) == "ss"
 
 
-def test_an_open_test_says_whether_its_planned_splits_were_run(store):
+def test_an_open_test_says_how_many_splits_it_has(store):
     def words():
         for runs in store.values():
             if "interval" in runs:
@@ -246,6 +247,6 @@ def test_an_open_test_says_whether_its_planned_splits_were_run(store):
         return {outcome_words(9, test) for test in claims.tests_of(9)}
 
     judge(store, 9)
-    assert words() == {"open, more splits planned"}
+    assert words() == {"open after 5 splits"}
     extend(store, 9)
     assert words() == {"open after 20 splits"}

@@ -40,7 +40,7 @@ class View:
     g_gcn_decode : {"draw", "mean"}
         What G-GCN predicts from. Its means were run only under our training.
     extended : bool
-        Whether the further runs of `plan` count. Those of an unfinished experiment never do.
+        Whether the further runs of `plan` count.
     """
 
     training: str = "authors"
@@ -75,7 +75,7 @@ class View:
         if experiment == "real_networks":
             runs = runs[runs.fraction == 0.2]
         parts = [runs, _released(experiment, runs)]
-        if self.extended and not pending(experiment):
+        if self.extended:
             parts.append(_planned(experiment))
         runs = pd.concat(parts, ignore_index=True)
         if self.g_gcn_decode == "mean" and experiment in TABLES:
@@ -112,11 +112,6 @@ def varied(experiment: str) -> list[str]:
     return ["p" if experiment == "clustering" else "network"]
 
 
-def pending(experiment: str) -> bool:
-    """Say whether the plan has further runs for an experiment, and any of them is still to come."""
-    return experiment in PLANNED and _whole(PLANNED[experiment]) is None
-
-
 def stored_scores(experiment: str) -> pd.DataFrame:
     """Return the scores of all of an experiment's runs. Any made by earlier code do not count."""
     if (scores := _whole(experiment)) is None:
@@ -138,9 +133,8 @@ def _read(experiment: str, path: Path, changed: int) -> pd.DataFrame | None:
 
 def network_measures() -> pd.DataFrame:
     """Return the mean size, clustering and Reachable CC of each network that claim 6 may use."""
-    runs = load_results("network_table")
-    if not pending("reachable_cc"):
-        runs = pd.concat([runs, _told_apart(load_results(PLANNED["reachable_cc"]))])
+    generated = _told_apart(load_results(PLANNED["reachable_cc"]))
+    runs = pd.concat([load_results("network_table"), generated])
     return runs.groupby("network")[["nodes", "edges", "clustering", "reachable_cc"]].mean()
 
 

@@ -12,7 +12,6 @@ from cgin.checks import whole_number
 from cgin.experiments.benchmark import BENCHMARKS
 from cgin.experiments.execution import Outcome, execute
 from cgin.experiments.grids import EXPERIMENTS
-from cgin.experiments.plan import PLANNED
 from cgin.experiments.provenance import provenance
 from cgin.experiments.runner import chosen
 from cgin.experiments.runs import Run
@@ -121,8 +120,6 @@ def _stored_runs(names: list[str], folder: Path) -> dict[str, tuple[Run, Row]]:
     for name in names:
         runs = {run.key: run for run in EXPERIMENTS[name]()}
         rows = read_rows(folder / f"{name}.csv")
-        if name in PLANNED.values():  # these may be still to come
-            runs = {key: run for key, run in runs.items() if key in rows}
         if runs.keys() != rows.keys():
             raise ValueError(
                 f"The stored results of {name} are out of date: {len(runs.keys() - rows.keys())} "

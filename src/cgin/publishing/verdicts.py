@@ -9,15 +9,7 @@ import pandas as pd
 
 from cgin.experiments import EXPERIMENTS, both_trainings, claims, compute, tidy_scores
 from cgin.experiments.claims import CLAIMS, tests_of
-from cgin.experiments.evidence import (
-    ABLATED,
-    RELEASED,
-    TRAININGS,
-    View,
-    entry_names,
-    pending,
-    varied,
-)
+from cgin.experiments.evidence import ABLATED, RELEASED, TRAININGS, View, entry_names, varied
 from cgin.experiments.inference import ALIKE, OUTCOMES, Test, verdict
 from cgin.experiments.plan import PLANNED
 from cgin.labels import label
@@ -89,9 +81,7 @@ def show_claim(number: int) -> None:
     say(f"> {anchor(f'claim-{number}')}**Claim {number}.** {CLAIMS[number].text}.\n>\n> {found}")
     caption = f"""Claim {number}, tested on stored results by [the rule](verdicts#the-rule). Each
         outcome comes with the mean that we found, and its 95% interval."""
-    if pending(chapter := CLAIMS[number].chapter):
-        caption += f" `cgin reproduce {PLANNED[chapter]}` makes the planned runs that are to come."
-    elif chapter in PLANNED:
+    if CLAIMS[number].chapter in PLANNED:
         caption += " The first five splits chose which tests got [more runs](verdicts#the-plan)."
     if missing := claims.left_out(number):
         caption += f" Both columns leave out what only our training was run on: {listed(missing)}."
@@ -115,13 +105,10 @@ def tests_table(number: int, view: View | None = None) -> pd.DataFrame:
 
 
 def outcome_words(number: int, test: Test) -> str:
-    """Word an outcome. An open test says whether the planned runs are behind it or to come."""
-    claim = CLAIMS[number]
+    """Word an outcome. An open test says how many runs could not decide it."""
     if test.outcome != "undecided":
         return test.outcome
-    if pending(claim.chapter):
-        return f"open, more {claim.unit} planned"
-    return f"open after {test.found.n} {claim.unit}"
+    return f"open after {test.found.n} {CLAIMS[number].unit}"
 
 
 def show_verdicts(findings: Mapping[int, str] | None = None) -> None:
