@@ -88,6 +88,7 @@ style = {"y": "encoder", "errorbar": "sd", "linestyle": "none"}
 ax = sns.pointplot(live, x="control", color=theme.CONTROL, label="Control", **style)
 sns.pointplot(live, x="value", color=theme.PALETTE["cgin"], label="Score", **style)
 ax.set(xlabel="AUC", ylabel=None)
+ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 means = live.groupby("encoder").value.mean()
 show(
     ax,
@@ -117,8 +118,9 @@ assert theirs.ws["GIN"] > 0.8 and theirs.ws.drop("GIN").max() < 0.5
 
 # %% [markdown]
 # On the five splits of Co-Author in the figure, GIN has the highest AUC, and the others are not far behind.
-# The paper says that they *match* its AUC, and trail it in average precision ([AP](glossary)). The table tests
-# both statements. One real network is thin evidence, though, on a claim about real networks in general.
+# The paper says that they *match* its AUC, and trail it in average precision ([AP](glossary)). Over twenty
+# splits, GIN's AUC is surely higher, and its AP is not: GCN ties with it, and wins when all pairs count.
+# One real network is thin evidence, though, on a claim about real networks in general.
 #
 # On the Watts–Strogatz ring, every rival does worse than a coin with the authors' training. The paper reports
 # such a fall for GCN, GAT and SGC, but says that TAG keeps up.

@@ -81,6 +81,7 @@ style = {"y": "rule", "errorbar": "sd", "linestyle": "none"}
 ax = sns.pointplot(live, x="control", color=theme.CONTROL, label="Control", **style)
 sns.pointplot(live, x="value", color=theme.PALETTE["cgin"], label="C-GIN", **style)
 ax.set(xlabel="AUC", ylabel="Rule for γ")
+ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 means = live.groupby("rule").value.mean()
 show(
     ax,
@@ -120,8 +121,8 @@ assert (theirs.loc[["Static", "Estimated"]] - theirs.loc["Adaptive"]).abs().max(
 #   and that it even beats the adaptive rule on Bio_D. There we find it worse than no γ at all. The authors'
 #   released code has only the adaptive rule, so we cannot check our reading of this one against it. Nor did
 #   we run their training on the sparser networks, which 0.001 may suit better.
-# - **The static and estimated rules come close to the adaptive one** in the figure. The table above says
-#   whether our runs can tell them apart.
+# - **The static and estimated rules do as well as the adaptive one.** Over twenty splits, both are
+#   within 0.02 of it. The paper says that of the estimated rule, but finds the static one worse.
 #
 # ## With our training, on all five networks
 

@@ -75,6 +75,7 @@ style = {"y": "sampling", "errorbar": "sd", "linestyle": "none"}
 ax = sns.pointplot(live, x="control", color=theme.CONTROL, label="Control", **style)
 sns.pointplot(live, x="value", color=theme.PALETTE["cgin"], label="C-GIN", **style)
 ax.set(xlabel="AUC", ylabel=None)
+ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 means = live.groupby("sampling").value.mean()
 show(
     ax,

@@ -160,7 +160,7 @@ if full_size:
 #
 # The claim is about networks, so each network is one point, however many runs it has. Seven points settle
 # little. So [our plan](verdicts#the-plan) adds 24 small generated networks from six families, which we chose by
-# their Reachable CC alone. They join the figure and the verdict once all their runs are stored.
+# their Reachable CC alone. The figure and the verdict have all 31.
 
 # %% tags=["hide-input"]
 measures, seven = network_measures(), both_trainings("reachable_cc")

@@ -137,7 +137,7 @@ def _outcomes(number: int, columns: dict[str, list[Test]]) -> pd.DataFrame:
         for test in tests:
             margins = [test.above, test.below, *([-ALIKE, ALIKE] if test.contest else [])]
             found.setdefault(f"{test.statement} ({_range(test)})", {})[heading] = (
-                f"{outcome_words(number, test).capitalize()}: {test.quantity} is "
+                f"{test.outcome.replace('undecided', 'open').capitalize()}: {test.quantity} is "
                 f"{interval_text(test.found, margins)} on {test.found.n} {CLAIMS[number].unit}"
             )
     rows = pd.DataFrame(found.values(), index=list(found)).fillna("Not run")
