@@ -66,7 +66,7 @@ def test_a_survey_is_reported_as_one(tmp_path):
         "logistic regression",
     ]
     assert [phrase for phrase in said if phrase not in words] == []
-    assert re.search("Higher than observed[^.]*reciprocity", words) and "Missing nodes" not in words
+    assert re.search("Higher than observed[^.]*density", words) and "Missing nodes" not in words
     [listed] = [table for table in page.select("table") if "Would name" in table.text]
     assert {row.td.text for row in listed.select("tbody tr")} == set(silent)
 

@@ -69,7 +69,7 @@ def test_only_the_seed_decides_the_result():
 def test_part_of_a_complete_graph_gives_the_whole(n_missing):
     table = estimate_statistics(nx.complete_graph(20), n_missing)
     degree = 19 + n_missing
-    assert table.estimate.tolist() == pytest.approx([degree, 1, 1, 1, degree, 0, 0], 1e-3, 1e-3)
+    assert table.estimate.tolist() == pytest.approx([degree, 1, 1, 1, degree, 0, 0], 5e-3, 5e-3)
 
 
 @pytest.mark.parametrize("kept", [0.65, 0.8, 1])

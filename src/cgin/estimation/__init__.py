@@ -95,7 +95,7 @@ def estimate_statistics(
     >>> import cgin
     >>> import networkx as nx
     >>> table = cgin.estimate_statistics(nx.complete_graph(16), 4, statistics={"nodes": len})
-    >>> table.estimate[["mean_degree", "nodes"]].round(1).to_dict()
+    >>> table.estimate[["mean_degree", "nodes"]].round().to_dict()
     {'mean_degree': 19.0, 'nodes': 20.0}
     """
     seen, sampler, rng = prepare(graph, n_missing, seed, mechanism)

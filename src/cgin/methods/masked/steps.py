@@ -19,7 +19,7 @@ from cgin.methods.masked.scorer import Layers
 
 STOP = -1  # the candidate that ends a node's turn
 SLACK = 0.05  # being ahead by this share of the edges to come divides the odds of another by e
-MAX_PUSH = 3.5  # on their logarithm, so that a sure choice stands
+MAX_PUSH = 9.0  # on their logarithm, so that a sure choice stands
 UNLIKELY = 0.003  # the scores of candidates below this chance are mostly noise
 MAX_NEAR = 4096  # nearby nodes that one step weighs
 
