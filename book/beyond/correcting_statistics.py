@@ -210,12 +210,19 @@ weak = (
 )
 where, what = weak["mean"].idxmin()
 assert 0.85 <= rows.held.mean() <= 0.95 and cases.held.min() >= 0.8
-assert (cases.error < cases.ignoring).all()
+assert list(cases.index[cases.error > cases.ignoring]) == ["A count, hubs"]
+hubs = rows[rows.mechanism == "hubs"]
+others = hubs[hubs.statistic != "centralisation"]
+assert others.error.mean() < others.ignoring.mean()
 say(f"""
     The estimates are off by {rows.error.mean():.0%} on average, and the observed values by
     {rows.ignoring.mean():.0%}. The intervals hold the truth **{rows.held.mean():.0%}** of the time, and at least
     {cases.held.min():.0%} in each kind of case. That is no promise for one statistic on one network:
     the weakest is {theme.label(what).lower()} on {theme.label(where)}, at {weak["mean"].min():.0%}.
+
+    Where hubs went first, the estimates' mean error is larger than that of the observed values. That comes from
+    centralisation, whose true value on a lattice is nearly 0, so that a made-up hub is a huge relative error.
+    Without it, the error there is {others.error.mean():.0%}, against {others.ignoring.mean():.0%}.
 """)
 
 # %% [markdown]
@@ -244,7 +251,7 @@ table(
 
 # %% [markdown]
 # Without any one term the coverage is worse, and so is the score, except for the correction. That term
-# widens intervals by a little more than it gains. We keep it because without it, fewer than 80% would hold the
+# widens intervals by more than it gains. We keep it because without it, fewer than 80% would hold the
 # truth where hubs went first. Coverage owes most to the rehearsals: the spread between samples shows the luck of
 # the draw, but not the error of the model that draws them.
 #
