@@ -81,7 +81,7 @@ def as_released(scores, experiment):
 def store(monkeypatch):
     """Stored results by experiment, to be filled by the test."""
     scores = {}
-    monkeypatch.setattr(evidence, "_whole", scores.get)
+    monkeypatch.setattr(evidence, "_read", lambda experiment, *_: scores.get(experiment))
     monkeypatch.setattr(evidence, "load_results", measured)
     monkeypatch.setattr(claims, "load_results", scores.get)
     return scores

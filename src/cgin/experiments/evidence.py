@@ -114,19 +114,16 @@ def varied(experiment: str) -> list[str]:
 
 def stored_scores(experiment: str) -> pd.DataFrame:
     """Return the scores of all of an experiment's runs. Any made by earlier code do not count."""
-    if (scores := _whole(experiment)) is None:
+    path = results_folder() / f"{experiment}.csv"
+    scores = _read(experiment, path, path.stat().st_mtime_ns) if path.exists() else None
+    if scores is None:
         raise ValueError(f"{experiment} lacks some of its runs. Run: cgin reproduce {experiment}")
     return scores
 
 
-def _whole(experiment: str) -> pd.DataFrame | None:
-    """Return no scores until an experiment has them all, so that no verdict can stop early."""
-    path = results_folder() / f"{experiment}.csv"
-    return _read(experiment, path, path.stat().st_mtime_ns) if path.exists() else None
-
-
 @cache
 def _read(experiment: str, path: Path, changed: int) -> pd.DataFrame | None:
+    """Return no scores unless the file has them all, so that no verdict can stop early."""
     stored, keys = read_rows(path), [run.key for run in EXPERIMENTS[experiment]()]
     return tidy_scores(as_frame(stored[key] for key in keys)) if stored.keys() >= {*keys} else None
 

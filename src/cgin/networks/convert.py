@@ -145,8 +145,9 @@ def to_data(network: Network, weights: np.ndarray | None, first: np.ndarray) -> 
 
     names, nodes = list(network.nodes), list(network.nodes.values())
     n_named = sum(isinstance(name, Integral) for name in names)
-    is_numbered = set(names[:n_named]) == set(range(n_named))  # then node i goes to row i
-    row = {name: i for i, name in enumerate(range(n_named) if is_numbered and n_named else first)}
+    if n_named and set(names[:n_named]) == set(range(n_named)):  # node i goes to row i
+        first = np.arange(n_named)
+    row = {name: i for i, name in enumerate(first)}
     order = np.argsort([row.get(name, len(row)) for name in names], kind="stable")
     data = Data(num_nodes=len(names), name=[names[i] for i in order])
     for key in {"x", "y", *network.about.get(HELD_OUT, ())}:

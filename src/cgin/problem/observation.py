@@ -283,8 +283,9 @@ class Observation:
         sides = self.nameless.sides
         if self.node_sides is not None:
             share = np.mean(sides if len(sides) else self.node_sides)
-            first, second = self.nameless.fewest
-            second = min(max(int(count * share + 0.5), second), max(count - first, 0))
+            fewest = self.nameless.fewest
+            room = max(count - fewest[0], 0)  # what the first side can spare
+            second = min(max(int(count * share + 0.5), fewest[1]), room)
             sides = np.arange(2, dtype=np.int8).repeat([count - second, second])
         nameless = replace(self.nameless, count=count, count_range=None, sides=sides)
         return replace(self, nameless=nameless)
