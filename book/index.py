@@ -111,15 +111,15 @@ assert gamma.specified < gamma.none < gamma.adaptive - 0.2
 assert {t.outcome for t in [*tests[2], *tests[5], tests[8][3], *tests[10]]} == {"supported"}
 assert (tests[7][1].outcome, tests[7][3].outcome) == ("tied", "supported")
 assert tests[8][4].found.low > 0.3 and min(test.found.mean for test in tests[10]) > 0.99
+most_moved = max(abs(test.found.mean) for test in tests[9])
 findings = {
     2: "It does, and it improves when only the newest nodes are hidden.",
     5: "The gain does fall with rewiring, to about zero.",
     6: f"To observed nodes, {rise}. Between missing ones, {fall}.",
-    7: "C-GIN does need γ, but the paper's fixed value does even worse than none. "
+    7: "C-GIN does need γ, but the paper's fixed value fails too, and on one network is worse than none. "
     "Computing γ once is as good as adapting it.",
     8: "Only GIN learns a ring network. The paper says that one rival does too.",
-    9: f"It moves the mean AUC by at most {max(abs(test.found.mean) for test in tests[9]):.3f}, "
-    "but single runs vary widely.",
+    9: f"Averaged over two networks, it moves the AUC by at most {most_moved:.3f}. Single runs vary widely.",
     10: "It gets nearly every node right.",
 }
 show_verdicts(findings | {number: where(number) for number in (1, 3, 4)})

@@ -119,7 +119,7 @@ assert theirs.ws["GIN"] > 0.8 and theirs.ws.drop("GIN").max() < 0.5
 # %% [markdown]
 # On the five splits of Co-Author in the figure, GIN has the highest AUC, and the others are not far behind.
 # The paper says that they *match* its AUC, and trail it in average precision ([AP](glossary)). Over twenty
-# splits, GIN's AUC is surely higher, and its AP is not: GCN ties with it, and wins when all pairs count.
+# splits, GIN's AUC is surely above the others' mean. In AP, GCN ties with it, and wins when all pairs count.
 # One real network is thin evidence, though, on a claim about real networks in general.
 #
 # On the Watts–Strogatz ring, every rival does worse than a coin with the authors' training. The paper reports
