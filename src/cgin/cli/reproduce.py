@@ -19,6 +19,7 @@ import click
 @click.option("--fresh", is_flag=True, help="Recompute stored runs too. To resume, leave it out.")
 @click.option("--jobs", type=click.IntRange(1), help="Runs at once [one for each core].")
 @click.option("--scheduler", metavar="ADDRESS", help="Send the runs to this Dask cluster.")
+@click.option("--device", default="cpu", metavar="NAME", help="cpu or cuda, for cgin and g-gcn.")
 @click.option("--verify", type=int, metavar="N", help="Recompute N stored runs, and compare.")
 @click.option(
     "--max-seconds", type=float, default=math.inf, help="Verify only runs that took at most this."
@@ -30,6 +31,7 @@ def reproduce(
     fresh: bool,
     jobs: int | None,
     scheduler: str | None,
+    device: str,
     verify: int | None,
     max_seconds: float,
 ) -> None:
@@ -52,7 +54,7 @@ def reproduce(
                 "cgin reproduce --fresh on the experiments that it affects."
             )
     else:
-        summary = library.reproduce(experiments, output, jobs or -1, scheduler, fresh)
+        summary = library.reproduce(experiments, output, jobs or -1, scheduler, fresh, device)
         click.echo(f"Computed {summary.computed} runs; {summary.reused} were already stored.")
         if failures := summary.failures:
             more = [f"... and {len(failures) - 10} more."] * (len(failures) > 10)

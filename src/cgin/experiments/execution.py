@@ -35,10 +35,10 @@ def attempt(run: Run) -> Outcome:
     try:
         # A run's own progress bar would write over the runner's.
         with threadpool_limits(None if timed else 1), redirect_stderr(io.StringIO()):
-            numbers = run.task(**run.arguments)
+            numbers = run.task(**run.as_done().arguments)
     except Exception as error:
         return Outcome(run, error=f"{type(error).__name__}: {error}")
-    return Outcome(run, {"seconds": clock() - start} | numbers, provenance())
+    return Outcome(run, {"seconds": clock() - start} | numbers, provenance(run.gpu))
 
 
 def execute(runs: Sequence[Run], jobs: int = -1, scheduler: str | None = None) -> Iterator[Outcome]:

@@ -11,7 +11,7 @@ LIBRARIES = ("torch", "torch-geometric", "numpy", "scipy", "scikit-learn", "netw
 
 
 @cache
-def provenance() -> dict[str, str]:
+def provenance(gpu: str = "") -> dict[str, str]:
     """Return the `versions` that a result's digits depend on, and the `hardware`."""
     listed = [f"{name} {version(name)}" for name in ("cgin", *LIBRARIES)]
     cpuinfo = Path("/proc/cpuinfo")
@@ -20,6 +20,10 @@ def provenance() -> dict[str, str]:
     name = platform.processor() or platform.machine()
     if len(facts) == 3:  # Linux also tells the processor's generation
         name = f"{facts['model name']} (family {facts['cpu family']} model {facts['model']})"
+    if gpu:
+        import torch
+
+        name = f"{torch.cuda.get_device_name(gpu)} with {name}"
     return {
         "versions": "; ".join([f"python {platform.python_version()}", *listed]),
         "hardware": f"{name}; {os.cpu_count()} cores; {platform.system()}",

@@ -31,6 +31,7 @@ def reproduce(
     jobs: int = -1,
     scheduler: str | None = None,
     fresh: bool = False,
+    device: str = "cpu",
 ) -> Summary:
     """Compute the runs of `experiments` that `folder` lacks. Stop it at any time; it resumes.
 
@@ -47,6 +48,9 @@ def reproduce(
     fresh : bool
         Whether to recompute stored runs too, as after a change of code. Each is kept until its
         replacement arrives, and any later call goes on replacing those that are left.
+    device : str
+        "cuda" trains C-GIN and G-GCN on a GPU. Such a run takes the place of the CPU's, from which
+        it differs by rounding, and its row names the GPU.
     """
     names, folder = chosen(experiments), folder or results_folder()
     folder.mkdir(parents=True, exist_ok=True)
@@ -72,7 +76,7 @@ def reproduce(
         key=lambda r: r.arguments.get("seed", 0),
     )
     failures = []
-    outcomes = execute(pending, jobs, scheduler)
+    outcomes = execute([run.on(device) for run in pending], jobs, scheduler)
     for outcome in tqdm(
         outcomes, total=len(pending), unit="run", delay=1, smoothing=0.02, disable=None
     ):
@@ -113,5 +117,5 @@ def chosen(experiments: Sequence[str]) -> list[str]:
 
 
 def _row(outcome: Outcome) -> Row:
-    row = {"key": outcome.run.key} | outcome.run.specification | outcome.numbers
+    row = {"key": outcome.run.key} | outcome.run.as_done().specification | outcome.numbers
     return {name: as_text(value) for name, value in (row | outcome.provenance).items()}

@@ -23,10 +23,11 @@ Task = Callable[..., dict[str, float]]
 
 @dataclass(frozen=True)
 class Run:
-    """A task and its keyword arguments."""
+    """A task and its keyword arguments. `gpu` says where to train, and is no part of the key."""
 
     task: Task
     arguments: dict[str, Any]
+    gpu: str = ""
 
     @cached_property
     def specification(self) -> dict[str, Any]:
@@ -55,6 +56,18 @@ class Run:
     def key(self) -> str:
         """A hash of the specification, so that a changed default is another run."""
         return _digest(json.dumps(self.specification, sort_keys=True).encode())
+
+    def on(self, device: str) -> "Run":
+        """Return this run on a device such as "cuda", if its method can train there."""
+        movable = device != "cpu" and "device" in self.specification.get("settings", {})
+        return Run(self.task, self.arguments, device) if movable else self
+
+    def as_done(self) -> "Run":
+        """Return the run with its GPU written into its settings."""
+        if not self.gpu:
+            return self
+        settings = (self.arguments.get("settings") or {}) | {"device": self.gpu}
+        return Run(self.task, self.arguments | {"settings": settings})
 
     def __str__(self) -> str:
         arguments = ", ".join(f"{name}={value!r}" for name, value in self.arguments.items())
