@@ -8,7 +8,13 @@ NOT_AVAILABLE = {"na", "n/a", "#n/a", "<na>", "nan", "nat", "null", ".", "?"}
 # The word "none" is left out: it is an answer, as to "Which club are you in?".
 BLANKS = NOT_AVAILABLE | {"", "-"}
 NO_NUMBER = NOT_AVAILABLE | {"none"}  # where a number belongs, None is Python's blank
-NEGATIVE_CODES, POSITIVE_CODES = {-9, -99, -999, -9999}, {9, 99, 999, 9999}
+# Among numbers, these say that none was given. Any other word, such as grade K, is a value.
+_NO_ANSWER = """none,missing,unknown,refused,declined,skipped,no answer,no response,not answered,\
+not applicable,prefer not to say,prefer not to answer,don't know,dont know,do not know,not sure,\
+dk,k.a.,keine angabe,weiß nicht,nsp,ne sait pas,ns/nc,no sabe,inf,-inf"""
+NO_ANSWER = set(_NO_ANSWER.split(","))
+NEGATIVE_CODES = {-9, -99, -999, -9999}
+POSITIVE_CODES = {9, 99, 999, 9999}
 YES = """x true yes y ✓ checked ja oui sí sì sim tak ano evet kyllä igen да 是 はい
 wahr vrai verdadero verdadeiro vero waar"""
 NO = """false no n unchecked nein nee nej nei non não nie ne hayır ei nem нет 否 いいえ
