@@ -6,11 +6,12 @@ from sklearn.linear_model import PoissonRegressor
 
 import cgin
 from cgin.methods.regrow import steps
+from cgin.methods.regrow.arrivals import Arrivals
 from cgin.methods.regrow.consensus import line_up
 from cgin.methods.regrow.degrees import fill, node_features
 from cgin.methods.regrow.features import FEATURES, N_FEATURES
 from cgin.methods.regrow.growing import DONOR, Grower, watch
-from cgin.methods.regrow.growing_graph import STOP, lay_out
+from cgin.methods.regrow.growing_graph import STOP
 from cgin.methods.regrow.poisson import poisson
 from cgin.methods.regrow.scorer import gradients, train
 
@@ -35,12 +36,12 @@ def test_the_scorer_finds_known_odds_from_unevenly_offered_candidates():
 
 def test_the_growing_graph_keeps_true_counts():
     seen, rng = cgin.observe(nx.gnm_random_graph(40, 50, seed=0), 25), np.random.default_rng(0)
-    growth = lay_out(seen, np.arange(65), np.full((25, 2), 3), None, 400, 32)
-    edges = np.empty((400, 2), dtype=np.int64)
+    growth = Arrivals(seen, rng).lay_out(np.full((25, 2), 3), 400, 32)
     layers = np.zeros((N_FEATURES, 32), np.float32), np.zeros(32, np.float32)
-    count = steps.regrow(growth, np.linspace(0, 80, 26), layers, edges, rng)
+    steps.regrow(growth, np.linspace(0, 80, 26), layers, rng)
+    count = growth.n["edges"]
     whole = nx.empty_graph(65)
-    whole.add_edges_from([*seen.ends.tolist(), *edges[:count].tolist()])
+    whole.add_edges_from([*seen.ends.tolist(), *growth.edges[:count].tolist()])
     assert whole.size() == 50 + count > 100
     for v, node in enumerate(growth.nodes):
         assert set(growth.neighbours[node["start"] :][: node["degree"]]) == set(whole[v])
@@ -79,11 +80,12 @@ def test_new_nodes_are_of_both_kinds_where_the_observed_are():
 def test_the_features_of_a_candidate_by_hand():
     # The triangle 0, 1, 2 with a tail 2, 3, 4. A new node has chosen 0, and is offered 2 and 4.
     seen = cgin.observe(nx.Graph([(0, 1), (0, 2), (1, 2), (2, 3), (3, 4)]), 1)
+    rng = np.random.default_rng(0)
     X, chances = np.zeros((2, 24, N_FEATURES), np.float32), np.zeros((2, 24), np.float32)
     for row, candidate in enumerate([2, 4]):
         answers, watched = np.array([0, candidate, STOP]), np.array([False, True, False])
-        growth = lay_out(seen, np.arange(6), np.array([[2, 0.5]]), None, 2, 32)
-        steps.replay(growth, answers, watched, X[row:], chances[row:], np.random.default_rng(0))
+        growth = Arrivals(seen, rng).lay_out(np.array([[2, 0.5]]), 2, 32)
+        steps.replay(growth, answers, watched, X[row:], chances[row:], rng)
     found = dict(zip(FEATURES, X[:, 0].T, strict=True))
     expected = {
         "is_first_step": [0, 0],
@@ -160,7 +162,7 @@ def test_a_candidates_chance_of_being_offered_is_as_stated():
     answers, watched = np.array([0, STOP]), np.array([False, True])
     X, divisors = np.zeros((400, 24, N_FEATURES), np.float32), np.zeros((400, 24), np.float32)
     for row in range(400):
-        growth = lay_out(seen, np.arange(301), np.array([[2, 0.5]]), None, 2, 32)
+        growth = Arrivals(seen, rng).lay_out(np.array([[2, 0.5]]), 2, 32)
         steps.replay(growth, answers, watched, X[row:], divisors[row:], rng)
     # So weighted, the offers stand for all the other 299 nodes, and for the sum of their degrees.
     is_node = (divisors > 0) & (X[:, :, FEATURES.index("is_stop")] == 0)

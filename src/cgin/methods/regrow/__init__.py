@@ -17,7 +17,8 @@ Read the files in this order. The chapter "Regrowing from scratch" has a dense v
 ================  ===========================================================================
 `totals`          How many edges a draw should have
 `growing`         Learning from rehearsals, and drawing a whole network
-`steps`           The compiled loops of both
+`arrivals`        The order of the new nodes, and the graph that they find
+`steps`           The compiled loops that add them
 `candidates`      Which few nodes a step is offered, in place of all
 `features`        x(v)
 `scorer`          f, and its training by sampled softmax

@@ -14,15 +14,16 @@ STOP_ODDS = 30  # before training, STOP has these odds over 1 + plan. The scorer
 
 
 @inner
-def explore(g: Growth, new: int, step: int, source: int) -> None:
-    """Search breadth first from the chosen `source`, and add what is found to `g.near`."""
-    row = _row(g, source, np.int64(1))
-    first = g.near[row]
+def explore(g: Growth, new: int) -> None:
+    """Search breadth first from the next chosen neighbour, and note how close it is to others."""
+    step = g.n.explored
+    g.n.explored += 1
+    source = g.chosen[step]
+    first = _reach(g, new, source)
     first.source = source
     first.level = 0
     first.flow = 1
-    g.weight[row] = 0
-    g.queue[0] = row
+    g.queue[0] = source
     head = 0
     tail = 1
     budget = 2 * g.breadth**2 // (1 + step) + g.breadth  # of edges; a later choice tells less
@@ -32,46 +33,49 @@ def explore(g: Growth, new: int, step: int, source: int) -> None:
         has_begun = 4 * head >= g.breadth  # by those that it has expanded
         if is_wide and has_begun:
             break
-        here = g.near[g.queue[head]]
+        here = g.nodes[g.queue[head]]
         head += 1
-        node = g.nodes[here.node]
         level = here.level + 1
         is_far = level > 1
-        neighbours = g.neighbours[window(node, 32 if is_far else MAX_BRANCHES, new + step)]
-        budget -= is_far * len(neighbours)
-        flow = np.float32(FADE * here.flow / max(node.degree - is_far, 1))  # it never turns back
+        most = 32 if is_far else MAX_BRANCHES
+        neighbours = g.neighbours[window(here, most, new + step)]
+        n_ways = here.degree
+        if is_far:
+            budget -= len(neighbours)
+            n_ways -= 1  # the walk never turns back
+        flow = np.float32(FADE * here.flow / max(n_ways, 1))
         for v in neighbours:
-            row = _row(g, np.int64(v), level)
-            there = g.near[row]
+            there = _reach(g, new, v)
             if there.source != source:
                 there.source = source
                 there.level = level
                 there.flow = 0
                 there.distance = min(there.distance, level)
-                g.queue[tail] = row
+                g.queue[tail] = v
                 tail += 1
             there.ties += level == 1
             there.paths += level == 2
             if there.level == level:
                 there.flow += flow
                 there.closeness += flow
-    for row in g.queue[1:tail]:
-        there = g.near[row]
-        g.weight[row] = there.closeness * allowed(g, new, there.node)
+    for v in g.queue[:tail]:
+        node = g.nodes[v]
+        g.weight[node.row] = node.closeness * allowed(g, new, v)
 
 
 @inner
-def _row(g: Growth, v: int, distance: int) -> int:
-    """Return the row of `v` in `g.near`, and start one if it has none."""
-    if g.row[v] < 0:
-        g.row[v] = g.counts[0].near
-        g.counts[0].near += 1
-        near = g.near[g.row[v]]
-        near.node = v
-        near.distance = distance
-        near.source = -1
-        near.ties = near.paths = near.closeness = 0
-    return g.row[v]
+def _reach(g: Growth, new: int, v: int) -> np.record:
+    """Return the node `v`. If no search for `new` has reached it yet, add it to those near."""
+    node = g.nodes[v]
+    if node.reached_by != new:
+        node.reached_by = new
+        node.row = g.n.near
+        g.near[node.row] = v
+        g.n.near += 1
+        node.source = -1
+        node.distance = len(g.nodes)
+        node.ties = node.paths = node.closeness = 0
+    return node
 
 
 @inner
@@ -97,16 +101,18 @@ def propose(
 
     In a draw, `regrow` then multiplies the nodes' divisors by the brake of pacing.
     """
-    g.counts[0].steps += 1
+    while g.n.explored < g.n.chosen:
+        explore(g, new)
+    g.n.steps += 1
     offers[0] = truth
     offers[1] = STOP
     count: int = np.int64(1)  # type: ignore[assignment]
     if truth != STOP:
-        g.nodes[truth].offered_at = g.counts[0].steps
+        g.nodes[truth].offered_at = g.n.steps
         count = 2
 
     # Nearby nodes, by systematic sampling in proportion to their closeness.
-    weight = g.weight[: min(g.counts[0].near, MAX_NEAR)]
+    weight = g.weight[: min(g.n.near, MAX_NEAR)]
     rate = NEAR_SHARE * n_wanted / max(_sum(weight), 1e-30)
     passed = rng.random()
     for start in range(0, len(weight), 32):
@@ -119,7 +125,7 @@ def propose(
             passed += min(rate * block[i], 1)
             if passed >= 1:
                 passed -= 1
-                count = _offer(g, new, g.near[start + i].node, offers, count)
+                count = _offer(g, new, g.near[start + i], offers, count)
 
     # Far nodes, in proportion to their appeal.
     if len(weight):
@@ -137,23 +143,23 @@ def propose(
         if v == STOP:
             divisors[i] = (1 + g.plans[new - g.n_observed, 0]) / STOP_ODDS
             continue
-        appeal = g.nodes[v].appeal
-        row = g.row[v]
-        as_near = min(rate * weight[row], 1) if 0 <= row < MAX_NEAR else 0
-        not_as_far = np.exp(-max(tries, 1) * appeal / total)
+        node = g.nodes[v]
+        as_near = 0.0
+        if node.reached_by == new and node.row < MAX_NEAR:
+            as_near = min(rate * weight[node.row], 1)
+        not_as_far = np.exp(-max(tries, 1) * node.appeal / total)
         divisors[i] = 1 - (1 - as_near) * not_as_far
         if has_name:
-            divisors[i] /= appeal
+            divisors[i] /= node.appeal
     return count
 
 
 @inner
 def _offer(g: Growth, new: int, v: int, offers: np.ndarray, count: int) -> int:
     """Append `v` to the first `count` offers, unless it is there or is barred. Count them again."""
-    step = g.counts[0].steps
-    if g.nodes[v].offered_at == step or not allowed(g, new, v):
+    if g.nodes[v].offered_at == g.n.steps or not allowed(g, new, v):
         return count
-    g.nodes[v].offered_at = step
+    g.nodes[v].offered_at = g.n.steps
     offers[count] = v
     return count + 1
 

@@ -55,8 +55,9 @@ ONE = np.float32(1)  # keeps the arithmetic in single precision, which is quicke
 
 
 @inner
-def describe(g: Growth, new: int, step: int, offers: np.ndarray, X: np.ndarray) -> None:
-    """Write a row of `X` for each of the `offers`, after `new` has chosen `step` neighbours."""
+def describe(g: Growth, new: int, offers: np.ndarray, X: np.ndarray) -> None:
+    """Write a row of `X` for each of the `offers` that `new` can choose from next."""
+    step = g.n.chosen
     plan, planned_clustering = g.plans[new - g.n_observed]
     log_plan = np.log(ONE + plan)
     progress = np.log(1 + step) - log_plan
@@ -87,7 +88,7 @@ def describe(g: Growth, new: int, step: int, offers: np.ndarray, X: np.ndarray) 
             continue
 
         node = g.nodes[v]
-        component = g.nodes[root(g, v)]
+        component = root(g, v)
         degree = np.float32(node.degree)
         x.log_degree = np.log(ONE + degree)
         x.inverse_degree = ONE / (ONE + degree)
@@ -110,15 +111,15 @@ def describe(g: Growth, new: int, step: int, offers: np.ndarray, X: np.ndarray) 
         if step > 0:
             x.degree_gap = abs(x.log_degree - chosen_log_degree)
             x.in_other_component = component.joined_by != new
-        if g.row[v] >= 0:
-            near = g.near[g.row[v]]
-            paths = near.paths * per_chosen
-            x.ties_per_chosen = near.ties * per_chosen
+        if node.reached_by == new:
+            paths = node.paths * per_chosen
+            x.ties_per_chosen = node.ties * per_chosen
             x.paths = paths / (paths + 2)
             x.paths_per_degree = paths * x.inverse_degree
-            x.log_closeness = np.log(np.float32(1 + 1e4 * near.closeness * per_chosen))
-            x.inverse_distance = 1 / near.distance
-            x.at_distance_1 = near.distance == 1
-            x.at_distance_2 = near.distance == 2
-            x.at_distance_3 = near.distance == 3
-            x.is_farther = near.distance > 3
+            closeness = np.float32(1 + 1e4 * node.closeness * per_chosen)
+            x.log_closeness = np.log(closeness)
+            x.inverse_distance = 1 / node.distance
+            x.at_distance_1 = node.distance == 1
+            x.at_distance_2 = node.distance == 2
+            x.at_distance_3 = node.distance == 3
+            x.is_farther = node.distance > 3

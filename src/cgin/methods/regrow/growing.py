@@ -8,8 +8,9 @@ from math import ceil
 import numpy as np
 
 from cgin.methods.regrow import settings, steps
+from cgin.methods.regrow.arrivals import Arrivals
 from cgin.methods.regrow.features import N_FEATURES
-from cgin.methods.regrow.growing_graph import STOP, lay_out
+from cgin.methods.regrow.growing_graph import STOP
 from cgin.methods.regrow.scorer import Layers, train
 from cgin.methods.regrow.totals import AMONG_MISSING, TO_OBSERVED
 from cgin.networks.statistics import clustering
@@ -81,13 +82,9 @@ class Grower:
 
         `chances` has a row for each of them, with its chance of a tie to every node.
         """
-        No = seen.n_observed
-        order = _arrivals(seen, rng)
-        to_earlier = [
-            chances[order[i] - No, order[:i]].sum()  # over the nodes that arrive before it
-            for i in range(No, seen.size)
-        ]
-        return self._grow(seen, order, np.array(to_earlier, float), chances, rng)
+        arrivals = Arrivals(seen, rng, chances)
+        to_earlier = np.tril(arrivals.chances, seen.n_observed - 1)
+        return self._grow(arrivals, to_earlier.sum(axis=1, dtype=float), rng)
 
     def draw_nameless(
         self,
@@ -98,32 +95,31 @@ class Grower:
         """Regrow nameless nodes, with about as many edges as the `totals` of `EdgeTotals`."""
         # Edges to observed nodes come at a steady rate. Those among new nodes go with the square.
         arrived = np.linspace(0, 1, seen.n_missing + 1)
-        so_far = totals[TO_OBSERVED].sum() * arrived + totals[AMONG_MISSING] * arrived**2
-        return self._grow(seen, _arrivals(seen, rng), np.diff(so_far), None, rng)
+        to_observed = totals[TO_OBSERVED].sum() * arrived
+        among_new = totals[AMONG_MISSING] * arrived**2
+        expected = np.diff(to_observed + among_new)
+        return self._grow(Arrivals(seen, rng), expected, rng)
 
     def _grow(
         self,
-        seen: Observation,
-        order: np.ndarray,
+        arrivals: Arrivals,
         expected: np.ndarray,
-        chances: np.ndarray | None,
         rng: np.random.Generator,
     ) -> np.ndarray:
-        """Add the nodes in this `order`. Each is `expected` to choose so many earlier ones."""
-        arrivals = order[seen.n_observed :]
-        usual = _usual_degrees(seen, chances)[arrivals]
-        plans = self.plans(expected, seen.side_of[arrivals], usual, rng)
+        """Add the `arrivals`, each of which is `expected` to choose so many earlier nodes."""
+        plans = self.plans(expected, arrivals.sides, arrivals.usual, rng)
         n_edges = expected.sum()
-        n_stubs = np.nansum(seen.stubs)
+        n_stubs = np.nansum(arrivals.seen.stubs)
         # The edges that true degrees call for are certain to come, and so are not paced.
         pace = np.append(0, plans[:, 0].cumsum())
         pace *= 1 - n_stubs / max(n_edges, 1e-9)
-        edges = np.empty((int(3 * n_edges) + seen.size, 2), int)
-        growth = lay_out(seen, order, plans, chances, len(edges), self.breadth)
-        count = steps.regrow(growth, pace, self.layers, edges, rng)
+        most_edges = int(3 * n_edges) + len(arrivals.order)
+        growth = arrivals.lay_out(plans, most_edges, self.breadth)
+        steps.regrow(growth, pace, self.layers, rng)
         if n_stubs:
-            count += steps.settle(growth, edges[count:], rng)
-        return np.sort(order[edges[:count]])
+            steps.settle(growth, rng)
+        edges = growth.edges[: growth.n["edges"]]
+        return np.sort(arrivals.order[edges])
 
     def plans(
         self,
@@ -159,62 +155,35 @@ def watch(
 
     Return `X` and `divisors`, as `train` takes them, and the hidden nodes as donors.
     """
-    seen = rehearsal.seen
-    order = _arrivals(seen, rng)
-    arrivals = order[seen.n_observed :]
-    hidden = rehearsal.order[arrivals]  # their positions in the whole network
-    answers, n_chosen = _answers(rehearsal, order, rng)
+    arrivals = Arrivals(rehearsal.seen, rng, chances)
+    whole = rehearsal.whole
+    hidden = rehearsal.order[arrivals.nodes]  # their positions in `whole`
+
+    # List each hidden node's earlier neighbours in a random order, and then STOP.
+    No = rehearsal.seen.n_observed
+    arrival_of = np.argsort(rehearsal.order[arrivals.order])
+    chooser = arrival_of.repeat(whole.observed_degrees)
+    chosen = arrival_of[whole.adjacency.indices]
+    is_choice = (chooser >= No) & (chosen < chooser)
+    chooser = chooser[is_choice] - No
+    shuffle = np.argsort(chooser + rng.random(len(chooser)))
+    n_chosen = np.bincount(chooser, minlength=len(hidden))
+    answers = np.insert(chosen[is_choice][shuffle], n_chosen.cumsum(), STOP)
 
     # This noise has a mean of 1. With any more, the scorer would learn to fall short of its plan.
     spread = settings.DEGREE_NOISE
     noise = rng.lognormal(-(spread**2) / 2, spread, len(hidden))
-    true_clustering = clustering(rehearsal.whole.adjacency)[hidden]
+    true_clustering = clustering(whole.adjacency)[hidden]
     planned_clustering = rng.normal(true_clustering, settings.CLUSTERING_NOISE)
     plans = np.column_stack([n_chosen * noise, planned_clustering])
 
     is_watched = rng.random(len(answers)) * len(answers) < n_choices
     X = np.zeros((is_watched.sum(), settings.TRAINING_WIDTH, N_FEATURES), np.float32)
     divisors = np.zeros(X.shape[:2], np.float32)
-    growth = lay_out(seen, order, plans, chances, n_chosen.sum(), breadth)
+    growth = arrivals.lay_out(plans, n_chosen.sum(), breadth)
     steps.replay(growth, answers, is_watched, X, divisors, rng)
 
-    usual = _usual_degrees(seen, chances)[arrivals]
-    degree = rehearsal.whole.observed_degrees[hidden] + 0.1  # so that no node's share is 0
-    columns = [degree * noise / usual, planned_clustering, seen.side_of[arrivals], usual]
+    degree = whole.observed_degrees[hidden] + 0.1  # so that no node's share is 0
+    relative_degree = degree * noise / arrivals.usual
+    columns = [relative_degree, planned_clustering, arrivals.sides, arrivals.usual]
     return X, divisors, np.column_stack(columns).view(DONOR).ravel()
-
-
-def _answers(
-    rehearsal: Split,
-    order: np.ndarray,
-    rng: np.random.Generator,
-) -> tuple[np.ndarray, np.ndarray]:
-    """List each new node's earlier neighbours in a random order, and then STOP. Count them too.
-
-    Nodes are numbered by when they arrive.
-    """
-    No = rehearsal.seen.n_observed
-    arrival_of = np.argsort(rehearsal.order[order])
-    node = arrival_of.repeat(rehearsal.whole.observed_degrees)
-    neighbour = arrival_of[rehearsal.whole.adjacency.indices]
-    is_choice = (node >= No) & (neighbour < node)
-    chooser = node[is_choice]
-    chosen = neighbour[is_choice]
-    n_chosen = np.bincount(chooser, minlength=len(order))[No:]
-    shuffled = chosen[np.argsort(chooser + rng.random(len(chooser)))]
-    return np.insert(shuffled, n_chosen.cumsum(), STOP), n_chosen
-
-
-def _arrivals(seen: Observation, rng: np.random.Generator) -> np.ndarray:
-    """Return the positions of the observed nodes, and then those of the missing, shuffled."""
-    order = np.arange(seen.size)
-    rng.shuffle(order[seen.n_observed :])
-    return order
-
-
-def _usual_degrees(seen: Observation, chances: np.ndarray | None) -> np.ndarray:
-    """Return the degree to expect of each missing node, by position. The nameless are all alike."""
-    usual = np.ones(seen.size)
-    if chances is not None:
-        usual[seen.n_observed :] = chances.sum(axis=1).clip(1)
-    return usual

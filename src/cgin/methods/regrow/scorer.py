@@ -33,8 +33,10 @@ def train(X: np.ndarray, divisors: np.ndarray, rng: np.random.Generator, n_disti
         How many different choices there can be. Those of a small network repeat.
     """
     n, _, n_features = X.shape
-    W = rng.standard_normal((n_features, HIDDEN), np.float32) / n_features**0.5
-    v = np.zeros(HIDDEN, np.float32)
+    weights = np.zeros((n_features + 1, HIDDEN), np.float32)  # W, and then a row for v
+    W = weights[:-1]
+    v = weights[-1]
+    W += rng.standard_normal(W.shape, np.float32) / n_features**0.5
     if not n:
         return W, v
 
@@ -50,19 +52,19 @@ def train(X: np.ndarray, divisors: np.ndarray, rng: np.random.Generator, n_disti
     correction = -np.log(divisors, where=divisors > 0, out=divisors + np.inf)[order]
 
     # Adam (Kingma and Ba 2015), with running means of each gradient and of its square.
-    moments = [np.zeros((2, *w.shape), np.float32) for w in (W, v)]
+    first = np.zeros_like(weights)
+    second = np.zeros_like(weights)
     n_updates = int(np.clip(PASSES * n // BATCH, *UPDATES))
     for t in range(1, n_updates + 1):
         start = t * BATCH % n
         batch = slice(start, start + BATCH)
-        slopes = gradients(W, v, X[batch], correction[batch])
+        slope = np.vstack(gradients(W, v, X[batch], correction[batch]))
+        slope += WEIGHT_DECAY / min(n, n_distinct) * weights
+        first += 0.1 * (slope - first)
+        second += 0.01 * (slope**2 - second)
         rate = LEARNING_RATE * (1 - t / n_updates)
-        rate *= (1 - 0.99**t) ** 0.5 / (1 - 0.9**t)
-        for w, slope, (first, second) in zip((W, v), slopes, moments, strict=True):
-            slope += WEIGHT_DECAY / min(n, n_distinct) * w
-            first += 0.1 * (slope - first)
-            second += 0.01 * (slope**2 - second)
-            w -= rate * first / (second**0.5 + 1e-6)
+        rate *= (1 - 0.99**t) ** 0.5 / (1 - 0.9**t)  # as the means start from 0
+        weights -= rate * first / (second**0.5 + 1e-6)
 
     # Fold the standardisation into W, so that it applies to raw features.
     W /= spread[:, None]

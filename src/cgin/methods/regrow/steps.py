@@ -1,7 +1,4 @@
-"""The compiled loops that add a node to a graph, one neighbour at a time.
-
-A number that is passed on starts as ``np.int64(0)``: for a bare 0, numba would compile twice.
-"""
+"""The compiled loops that add a node to a graph, one neighbour at a time."""
 
 import numpy as np
 
@@ -14,7 +11,6 @@ from cgin.methods.regrow.growing_graph import (
     allowed,
     arrive,
     choose,
-    forget,
     inner,
     join,
     link,
@@ -28,10 +24,9 @@ def regrow(
     g: Growth,
     pace: np.ndarray,
     layers: Layers,
-    edges: np.ndarray,
     rng: np.random.Generator,
-) -> int:
-    """Add the missing nodes, write their edges to `edges`, and return how many there are.
+) -> None:
+    """Add the missing nodes, and their edges to `g.edges`.
 
     `pace` is the number of edges to expect before each node, and after the last. It leaves out
     those that true degrees call for.
@@ -40,39 +35,33 @@ def regrow(
     offers = np.empty(2 * g.breadth, np.int64)
     divisors = np.empty(len(offers))
     X = np.empty((len(offers), N_FEATURES), np.float32)
-    n_edges = n_paced = 0
+    n_paced = 0
     for i in range(len(g.plans)):
         new = g.n_observed + i
         arrive(g, new)
         to_come = pace[-1] - pace[i]
         ahead = (n_paced - pace[i]) / (1 + SLACK * to_come)
         push = min(max(ahead, -MAX_PUSH), MAX_PUSH)
-        step = np.int64(0)
-        while n_edges < len(edges):
-            count = propose(g, new, np.int64(STOP), g.breadth, offers, divisors, rng)
-            describe(g, new, step, offers[:count], X)
+        while g.n.edges + g.n.chosen < len(g.edges):
+            count = propose(g, new, STOP, g.breadth, offers, divisors, rng)
+            describe(g, new, offers[:count], X)
             # The push fades past the plan, or catching up would make hubs and join components.
-            fade = (1 + g.plans[i, 0]) / (1 + step)
+            fade = (1 + g.plans[i, 0]) / (1 + g.n.chosen)
             brake = np.exp(push * min(1, fade))
             for j in range(1, count):
                 if g.nodes[offers[j]].stubs < 0:
                     divisors[j] *= brake
-            if step == 0 and g.nodes[new].group >= 0 and count > 1:
+            if g.n.chosen == 0 and g.nodes[new].group >= 0 and count > 1:
                 divisors[0] = 1e30  # it was reserved for a group, and so may not STOP at once
             hidden = X[:count] @ W
             node = offers[pick(hidden, output_weights, divisors, rng)]
             if node == STOP:
                 break
-            choose(g, new, step, node)
+            choose(g, new, node)
             take_place(g, node, new)
-            explore(g, new, step, node)
-            edges[n_edges, 0] = node
-            edges[n_edges, 1] = new
-            n_edges += 1
-            n_paced += g.nodes[node].stubs < 0
-            step += 1
-        join(g, new, step)
-    return n_edges
+            if g.nodes[node].stubs < 0:
+                n_paced += 1
+        join(g, new)
 
 
 @inner
@@ -129,69 +118,53 @@ def replay(
     offers = np.empty(2 * width, np.int64)
     of_offers = np.empty(len(offers))
     new = g.n_observed
-    step = np.int64(0)
-    row = last_watched = 0
+    row = 0
     for i, node in enumerate(answers):
-        if step == 0:
+        if i == 0 or answers[i - 1] == STOP:
             arrive(g, new)
-            for j in range(i, len(answers)):
-                if is_watched[j]:
-                    last_watched = j
-                if answers[j] == STOP:
-                    break
         if is_watched[i]:
-            count = min(propose(g, new, node, width - 3, offers, of_offers, rng), width)
-            describe(g, new, step, offers[:count], X[row])
+            count = propose(g, new, node, width - 3, offers, of_offers, rng)
+            describe(g, new, offers[:count], X[row])
             for j in range(count):
                 divisors[row, j] = of_offers[j]
             row += 1
         if node == STOP:
-            join(g, new, step)
+            join(g, new)
             new += 1
-            step = np.int64(0)
         else:
-            choose(g, new, step, node)
-            if i < last_watched:  # after that, nothing would read the search
-                explore(g, new, step, node)
-            step += 1
+            choose(g, new, node)
 
 
 @compiled()
-def settle(g: Growth, edges: np.ndarray, rng: np.random.Generator) -> int:
-    """Join each node that still has stubs to the closest new nodes. Return how many edges it adds.
+def settle(g: Growth, rng: np.random.Generator) -> None:
+    """Join each node that still has stubs to the closest new nodes.
 
     `regrow` leaves about a tenth of the stubs. This step meets them all, unless a cap or groups
     leave a node with no partner.
     """
     No = g.n_observed
     n_new = len(g.plans)
-    n_edges = 0
     for old in range(No):
         node = g.nodes[old]
         if node.stubs <= 0:
             continue
         # Let it choose its neighbours again, the latest first, and search from a few of them.
-        for step in range(np.int64(node.degree)):
-            neighbour = np.int64(g.neighbours[node.start + node.degree - 1 - step])
-            choose(g, old, step, neighbour)
-            if step < 8:
-                explore(g, old, step, neighbour)
+        g.n.chosen = g.n.explored = g.n.near = 0
+        for neighbour in g.neighbours[node.start : node.start + node.degree][::-1]:
+            choose(g, old, neighbour)
+        for _ in range(min(node.degree, 8)):
+            explore(g, old)
         start = int(rng.random() * n_new)
         tried = 0
-        while node.stubs > 0 and tried < n_new and n_edges < len(edges):
+        while node.stubs > 0 and tried < n_new and g.n.edges < len(g.edges):
             best = No + (start + tried) % n_new  # any new node, if none is near
             closest = 0.0
-            for near in g.near[: g.counts[0].near]:
-                if near.node >= No and near.closeness > closest and allowed(g, old, near.node):
-                    best = near.node
-                    closest = near.closeness
+            for v in g.near[: g.n.near]:
+                if v >= No and g.nodes[v].closeness > closest and allowed(g, old, v):
+                    best = v
+                    closest = g.nodes[v].closeness
             if allowed(g, old, best):
                 take_place(g, old, best)
                 link(g, old, best)
                 g.nodes[best].chosen_by = old
-                edges[n_edges, 0] = old
-                edges[n_edges, 1] = best
-                n_edges += 1
             tried += closest == 0
-        forget(g)
-    return n_edges
