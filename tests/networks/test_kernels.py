@@ -24,7 +24,7 @@ def test_undirected_statistics(n, m, seed):
     assert statistics.transitivity(A) == pytest.approx(nx.transitivity(graph))
     assert statistics.largest_eigenvalue(A) == pytest.approx(np.linalg.eigvalsh(A.toarray())[-1])
     squares = sum(len(cycle) == 4 for cycle in nx.simple_cycles(graph, 4))
-    assert kernels.count_squares(A.indptr, A.indices) == squares
+    assert kernels.count_squares(A.indptr, A.indices, np.arange(n)) == squares
 
 
 @quick

@@ -21,6 +21,7 @@ STATISTICS = (
 )
 EXACT_EFFICIENCY_NODES = 4_096
 SAMPLED_SOURCES = 1_024
+LANCZOS_STEPS = 120
 
 
 def describe(graph: Any) -> dict[str, float]:
@@ -111,7 +112,7 @@ def reachable_cc(graph: Any, n: int = 2, decay: float = 0.0) -> float:
     if not isinstance(decay, Real) or not 0 <= float(decay) <= 1:
         raise ValueError(f"decay must lie between 0 and 1, not {decay!r}.")
     A = adjacency(simple_graph(graph))
-    W, ring = A, A
+    W = ring = A
     reached = A + eye_array(A.shape[0])
     for distance in range(2, steps + 1):
         if ring.nnz == 0 or decay == 1:
@@ -121,8 +122,8 @@ def reachable_cc(graph: Any, n: int = 2, decay: float = 0.0) -> float:
                 f"Too many pairs lie within {distance} steps of each other: the limit is "
                 f"{MAX_DENSE_NODES**2 // 2:,}. Use a smaller n, or a part of the network."
             )
-        ring = ((ring @ A > 0) > (reached > 0)).astype(float)
-        reached = reached + ring
+        ring = (ring @ A > 0) > (reached > 0)
+        reached += ring
         W = W + (1 - decay) ** ((distance - 1) / 3) * ring
     return float(clustering(W).mean())
 
@@ -132,9 +133,17 @@ def degrees(A: csr_array) -> np.ndarray:
     return np.diff(A.indptr).astype(float)
 
 
+def _rank(A: csr_array) -> np.ndarray:
+    """Return a number for each node that orders the nodes by degree, with no ties."""
+    return degrees(A) + np.linspace(0, 0.5, A.shape[0])
+
+
 def triangles(A: csr_array) -> np.ndarray:
     """Return the triangles at each node, each counted as the product of its three entries."""
-    return kernels.count_triangles(A.indptr, A.indices, A.data)
+    # With edges pointing to the end of higher degree, a hub's pairs of neighbours are never listed.
+    rank = _rank(A)
+    up = np.flatnonzero(rank.repeat(np.diff(A.indptr)) < rank[A.indices])
+    return kernels.count_transitive(up.searchsorted(A.indptr), A.indices[up], A.data[up])[0]
 
 
 def clustering(A: csr_array) -> np.ndarray:
@@ -152,39 +161,47 @@ def transitivity(A: csr_array) -> float:
 def two_mode_clustering(A: csr_array) -> float:
     """Return the share of all paths of three steps whose ends are joined, in a two-mode graph."""
     onward = degrees(A) - 1
-    return 4 * kernels.count_squares(A.indptr, A.indices) / max(onward @ (A @ onward) / 2, 1)
+    paths = onward @ (A @ onward) / 2
+    return 4 * kernels.count_squares(A.indptr, A.indices, _rank(A)) / max(paths, 1)
 
 
 def directed_transitivity(arcs: csr_array) -> float:
     """Return the share of all paths i → j → k, with i ≠ k, for which there is an arc i → k."""
-    closed, mutual = kernels.count_transitive(arcs.indptr, arcs.indices)
-    paths = np.bincount(arcs.indices, minlength=arcs.shape[0]) @ degrees(arcs) - mutual
-    return float(closed / max(paths, 1))
+    closed, n_returning = kernels.count_transitive(arcs.indptr, arcs.indices, arcs.data)
+    paths = degrees(arcs)[arcs.indices].sum() - n_returning
+    return float(closed.sum() / 3 / max(paths, 1))
 
 
 def centralisation(arcs: csr_array, directed: bool) -> float:
     """Return Freeman's centralisation of the ties received: 0 if all are equal, 1 for a star."""
     n = arcs.shape[0]
-    received = np.bincount(arcs.indices, minlength=n)
-    return float((n * received.max() - arcs.nnz) / max((n - 1) * (n - 2 + directed), 1))
+    most = np.bincount(arcs.indices, minlength=n).max()
+    in_a_star = (n - 1) * (n - 1 if directed else n - 2)
+    return float((n * most - arcs.nnz) / max(in_a_star, 1))
 
 
 def modularity(A: csr_array) -> float:
     """Return the modularity of the communities found by Louvain's method (Blondel et al. 2008)."""
-    block, label, ends = np.empty(0), np.arange(A.shape[0], dtype=np.int32), max(A.nnz, 1)
-    while not np.array_equal(block, label):
-        block = label
-        label = kernels.move_blocks(A.indptr, A.indices, block, np.argsort(block, kind="stable"))
-    inside = np.sum(np.repeat(label, np.diff(A.indptr)) == label[A.indices])
-    return float(inside / ends - np.sum((np.bincount(label, degrees(A)) / ends) ** 2))
+    label = np.arange(A.shape[0])
+    while True:  # each community becomes one node of a smaller graph, until none moves
+        volume = np.bincount(label, degrees(A))
+        neighbours = label[A[np.argsort(label, kind="stable")].indices]
+        merged = kernels.move_nodes(volume.astype(int), neighbours)[label]
+        if np.array_equal(merged, label):
+            break
+        label = merged
+    inside = np.sum(label.repeat(np.diff(A.indptr)) == label[A.indices])
+    ends = max(A.nnz, 1)
+    return float(inside / ends - np.sum((volume / ends) ** 2))
 
 
 def assortativity(groups: np.ndarray) -> float:
     """Return Newman's assortativity, given the groups at the start and the end of each tie."""
     if not len(groups) or groups.min() == groups.max():
         return np.nan
-    start, end = (np.bincount(side, minlength=groups.max() + 1) / len(side) for side in groups.T)
-    return float((np.mean(groups[:, 0] == groups[:, 1]) - start @ end) / (1 - start @ end))
+    starts, ends = groups.T
+    by_chance = np.bincount(starts, minlength=groups.max() + 1)[ends].mean() / len(ends)
+    return float((np.mean(starts == ends) - by_chance) / (1 - by_chance))
 
 
 def component_sizes(A: csr_array) -> np.ndarray:
@@ -200,19 +217,23 @@ def largest_component(A: csr_array) -> float:
 
 def largest_eigenvalue(A: csr_array, tolerance: float = 1e-8) -> float:
     """Return an adjacency matrix's largest eigenvalue, once Lanczos steps hardly raise it."""
+    T = np.zeros((LANCZOS_STEPS + 1, LANCZOS_STEPS + 1))  # tridiagonal; its lower half is enough
     # The leading eigenvector has no negative entry, so this start cannot be orthogonal to it.
-    now = degrees(A) / (np.sqrt(np.sum(degrees(A) ** 2)) or 1)
-    before, T, beta, found = np.zeros_like(now), np.zeros((121, 121)), 0.0, 0.0
-    for step in range(len(T) - 1):
+    k = degrees(A)
+    now = before = k / max(np.sqrt((k * k).sum()), 1)
+    beta = found = 0.0
+    for step in range(LANCZOS_STEPS):
         after = A @ now - beta * before
-        T[step, step] = (after * now).sum()
-        after -= T[step, step] * now
-        beta = T[step + 1, step] = np.sqrt((after * after).sum())
+        T[step, step] = alpha = (after * now).sum()
+        after -= alpha * now
+        T[step + 1, step] = beta = np.sqrt((after * after).sum())
         if beta < 1e-9 or step % 5 == 4:
-            last, found = found, np.linalg.eigvalsh(T[: step + 1, : step + 1])[-1]
+            last = found
+            found = np.linalg.eigvalsh(T[: step + 1, : step + 1])[-1]
             if beta < 1e-9 or found - last < tolerance * found:
                 break
-        now, before = after / beta, now
+        before = now
+        now = after / beta
     return float(found)
 
 
@@ -233,7 +254,8 @@ def epidemic_threshold(A: csr_array) -> float:
 
 def outbreak(A: csr_array, chance: float, rng: np.random.Generator, runs: int = 20) -> float:
     """Return the mean share of nodes reached from a random one, if each edge passes by `chance`."""
-    n, ends = A.shape[0], np.column_stack(triu(A).nonzero())
+    n = A.shape[0]
+    ends = np.column_stack(triu(A).nonzero())
     passing = (from_pairs(ends[rng.random(len(ends)) < chance], n) for _ in range(runs))
     return float(np.mean([component_sizes(each).mean() for each in passing]) / n)
 
@@ -252,13 +274,11 @@ def efficiency(A: csr_array, rng: np.random.Generator, n_sources: int | None = N
 
     By default it is measured from all nodes, unless there are many.
     """
+    n = A.shape[0]
     if n_sources is None:
-        n_sources = A.shape[0] if A.shape[0] <= EXACT_EFFICIENCY_NODES else SAMPLED_SOURCES
+        n_sources = n if n <= EXACT_EFFICIENCY_NODES else SAMPLED_SOURCES
     sources = spread_sample(A, n_sources, rng)
-    total = 0.0
-    for batch in np.array_split(sources, -(-len(sources) // (64 * kernels.WORDS))):
-        word, bit = np.divmod(np.arange(len(batch)), 64)
-        bits = np.zeros((3, A.shape[0], kernels.WORDS), np.uint64)
-        bits[:2, batch, word] = 1 << bit.astype(np.uint64)
-        total += kernels.closeness(A.indptr, A.indices.astype(np.uint32), bits)
-    return total / max(len(sources) * (A.shape[0] - 1), 1)
+    batches = np.array_split(sources, np.ceil(len(sources) / 64 / kernels.WORDS))
+    columns = A.indices.astype(np.uint32)  # which the kernel need not check for being negative
+    total = sum(kernels.closeness(A.indptr, columns, batch) for batch in batches)
+    return total / max(len(sources) * (n - 1), 1)
