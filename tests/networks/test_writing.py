@@ -267,7 +267,7 @@ def test_an_unwritable_folder_is_refused(tmp_path, monkeypatch):
 
 
 def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch):
-    def fill_the_disk(flat):
+    def fill_the_disk(*_):
         yield "<graphml>"
         raise OSError(28, "No space left on device")
 

@@ -3,7 +3,7 @@
 import gc
 import itertools
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -65,16 +65,21 @@ class Network:
     @classmethod
     def of(cls, graph: nx.Graph) -> "Network":
         """Return a graph's nodes and edges as they are. Their attributes are not copied."""
-        place, edges = {node: i for i, node in enumerate(graph)}, listed_edges(graph)
+        place = {node: i for i, node in enumerate(graph)}
+        edges = listed_edges(graph)
         ends = np.array([[place[edge[end]] for edge in edges] for end in (0, 1)], np.int32).T
         data = [edge[2] for edge in edges]
         return cls(dict(graph.nodes(data=True)), ends, data, graph.is_directed(), graph.graph)
+
+    def at_ends(self, values: Iterable) -> np.ndarray:
+        """Given a value for each node, return a row with each source's, and one of targets'."""
+        return np.fromiter(values, object)[self.ends.T]
 
     @collector_paused()
     def graph(self, **defaults: Any) -> nx.Graph:
         """Return a copy in NetworkX, with `defaults` on every node and edge that lacks them."""
         graph = nx.DiGraph() if self.directed else nx.Graph()
-        sources, targets = np.fromiter(self.nodes, object)[self.ends.T]
+        sources, targets = self.at_ends(self.nodes)
         graph.add_nodes_from(self.nodes.items(), **defaults)
         graph.add_edges_from(zip(sources, targets, self.data, strict=True), **defaults)
         graph.graph.update(self.about)
@@ -92,6 +97,17 @@ def listed_edges(graph: nx.Graph) -> list[Edge]:
         known = {id(data) for _, _, data in edges}
         edges += (edge for edge in graph.edges(data=True) if id(edge[2]) not in known)
     return edges
+
+
+def columns_of(records: Collection[Record]) -> dict[Any, list]:
+    """Return each attribute's values, with None for a record that lacks it."""
+    keys = dict.fromkeys(chain.from_iterable(records))
+    return {key: [data.get(key) for data in records] for key in keys}
+
+
+def kinds(values: Iterable) -> set[type]:
+    """Return the types of the values that are not None."""
+    return set(map(type, values)) - {type(None)}
 
 
 @lru_cache(maxsize=1024)
@@ -113,8 +129,8 @@ def weight_of(records: Sequence[Record]) -> Any:
     key = weight_heading(tuple(dict.fromkeys(chain.from_iterable(records))))
     if key is None:
         return None
-    kinds = {type(data.get(key)) for data in records} - {type(None)}
-    return key if kinds and all(issubclass(k, Real) and k is not bool for k in kinds) else None
+    types = kinds(data.get(key) for data in records)
+    return key if types and all(issubclass(t, Real) and t is not bool for t in types) else None
 
 
 @dataclass
@@ -164,8 +180,7 @@ class Listing:
 
     def columns(self, first: int | None = None) -> dict[Any, list]:
         """Return each attribute's values, on all edges or on the `first` so many."""
-        rows = self.data[:first]
-        return {key: [data.get(key) for data in rows] for key in dict.fromkeys(chain(*rows))}
+        return columns_of(self.data[:first])
 
     def numbered(self) -> tuple[list, np.ndarray, np.ndarray]:
         """Return all names in the order met, and the positions among them of the edges' ends."""

@@ -7,7 +7,7 @@ import re
 import zipfile
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack
-from itertools import islice
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +17,21 @@ import pandas as pd
 from cgin.files import atomic_path, obstacle
 from cgin.networks.reading.formats import suffix
 from cgin.networks.simplify import Network, collector_paused
-from cgin.networks.writing import tables
-from cgin.networks.writing.flat import Flat, flatten, plain
+from cgin.networks.writing.flat import Table, flatten, plain, renamed
 from cgin.networks.writing.graph_formats import gexf_lines, gml_lines, graphml_lines, xml_text
+from cgin.networks.writing.tables import (
+    edge_table,
+    node_table,
+    save_workbook,
+    sheet_cell,
+    stacked,
+    text_cell,
+)
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 GRAPH_SUFFIXES = (".graphml", ".gexf", ".gml", *TABLE_SUFFIXES)
 MARKUP = {"graphml": graphml_lines, "gexf": gexf_lines, "gml": gml_lines}
+CELLS = {"csv": text_cell, "tsv": text_cell, "xlsx": sheet_cell}
 DELIMITERS = {"csv": ",", "tsv": "\t"}
 # How the graphs and the node tables that are written here begin.
 OUR_GRAPH = re.compile(
@@ -32,7 +40,7 @@ OUR_GRAPH = re.compile(
     r'|.*\n<gexf .*\n<graph .*\n<attributes .*\n<attribute id="0" title="inferred"'
     r"|graph \[\n  directed .\n  node \[\n    id 0\n    label .*\n    inferred "
 )
-OUR_NODES = re.compile(r"\W".join(tables.NODE_HEADER))
+OUR_NODES = re.compile(r"Id\WLabel\Winferred")
 
 
 def graph_files(path: str | Path) -> list[Path]:
@@ -132,11 +140,13 @@ def write_graph(graph: nx.Graph | Network, path: str | Path) -> list[Path]:
     {'inferred': False}
     """
     path = check_output(path)
-    flat = _flatten(_network(graph), path)
+    graph = _named(graph, path)
+    nodes = flatten(graph.nodes.values())
     if suffix(path) in MARKUP:
-        return _save(path, MARKUP[suffix(path)](flat))
-    cell = _cell(path)
-    return _save(path, tables.edge_rows(flat, cell), tables.node_rows(flat, cell))
+        return _save(path, MARKUP[suffix(path)](graph, nodes, flatten(graph.data)))
+    cell = CELLS[suffix(path)]
+    tables = edge_table(graph, nodes, cell), node_table(graph.nodes, cell)
+    return _save(path, *(stacked([table], cell) for table in tables))
 
 
 def write_samples(graphs: Iterable[nx.Graph | Network], path: str | Path) -> list[Path]:
@@ -163,41 +173,31 @@ def write_samples(graphs: Iterable[nx.Graph | Network], path: str | Path) -> lis
     ([1, 2, 2], ['a', 'b', 'c'])
     """
     path = check_output(check_output(path, suffixes=TABLE_SUFFIXES))
-    cell = _cell(path)
-    everyone = Network.of(nx.Graph())
-    added: list[dict] = []  # of each sample
+    cell = CELLS[suffix(path)]
+    everyone: dict = {}
+    added = []  # the added nodes of each sample
 
-    def edges() -> Iterator[Any]:
-        keys: list[str] = []
-        for number, graph in enumerate(map(_network, graphs), 1):
-            flat = _flatten(graph, path)
-            keys = keys or list(flat.edges)
-            if set(keys) != set(flat.edges):
-                raise ValueError(f"Sample {number} has other edge attributes than the first.")
-            everyone.nodes |= graph.nodes | everyone.nodes
+    def edge_tables() -> Iterator[Table]:
+        for number, sample in enumerate(graphs, 1):
+            graph = _named(sample, path)
+            everyone.update(graph.nodes | everyone)
             added.append({node: data for node, data in graph.nodes.items() if data.get("inferred")})
-            marks = {"inferred": flat.nodes["inferred"]}
-            own = {key: flat.edges[key] for key in keys}  # in the first sample's order
-            rows = tables.edge_rows(flat._replace(nodes=marks, edges=own), cell)
-            header = next(rows)
-            if number == 1:
-                yield cell("imputation"), *header
-            yield from ((cell(number), *row) for row in islice(rows, len(graph.ends)))
-        if not keys:
+            marks = {"inferred": flatten(graph.nodes.values())["inferred"]}
+            numbers = {"imputation": [cell(number)] * len(graph.ends)}
+            yield numbers | edge_table(graph, marks, cell, lone=False)
+        if not added:
             raise ValueError("There are no samples to write.")
 
-    def nodes() -> Iterator[Any]:  # runs after the edges are written
+    def node_tables() -> Iterator[Table]:  # runs after the edges are written
         if all(own == added[0] for own in added):
-            yield from tables.node_rows(_flatten(everyone, path), cell)
+            yield node_table(everyone, cell)
             return
-        observed = {node: data for node, data in everyone.nodes.items() if not data.get("inferred")}
+        observed = {node: data for node, data in everyone.items() if not data.get("inferred")}
         for number, own in enumerate(added, 1):
-            everyone.nodes = {
-                k: data | {"imputation": number} for k, data in (observed | own).items()
-            }
-            yield from islice(tables.node_rows(_flatten(everyone, path), cell), number > 1, None)
+            nodes = (observed | own).items()
+            yield node_table({node: data | {"imputation": number} for node, data in nodes}, cell)
 
-    return _save(path, edges(), nodes())
+    return _save(path, stacked(edge_tables(), cell), stacked(node_tables(), cell))
 
 
 def write_table(frame: pd.DataFrame | pd.Series, path: str | Path) -> None:
@@ -223,22 +223,18 @@ def write_table(frame: pd.DataFrame | pd.Series, path: str | Path) -> None:
     if isinstance(frame, pd.Series) or not counts:
         table = table.reset_index(allow_duplicates=True)
     rows = [table.columns, *table.itertuples(index=False, name=None)]
-    cell = _cell(path)
+    cell = CELLS[suffix(path)]
     _save(path, ([cell(plain(value)) for value in row] for row in rows))
 
 
-def _network(graph: nx.Graph | Network) -> Network:
-    if not isinstance(graph, nx.Graph | Network):
+def _named(graph: nx.Graph | Network, path: Path) -> Network:
+    """Return a graph as arrays, with a distinct text for each name, which the format can hold."""
+    if isinstance(graph, nx.Graph):
+        graph = Network.of(graph)
+    if not isinstance(graph, Network):
         raise ValueError(f"Expected a NetworkX graph, not {type(graph).__name__}.")
-    return graph if isinstance(graph, Network) else Network.of(graph)
-
-
-def _flatten(graph: Network, path: Path) -> Flat:
-    return flatten(graph, xml_text if suffix(path) in ("graphml", "gexf", "xlsx") else str)
-
-
-def _cell(path: Path) -> tables.Cell:
-    return tables.text_cell if suffix(path) in DELIMITERS else tables.sheet_cell
+    is_xml = suffix(path) in ("graphml", "gexf", "xlsx")
+    return replace(graph, nodes=renamed(graph.nodes, xml_text if is_xml else str))
 
 
 def _save(path: Path, *contents: Iterable[Any]) -> list[Path]:
@@ -248,7 +244,7 @@ def _save(path: Path, *contents: Iterable[Any]) -> list[Path]:
         with ExitStack() as stack:  # no file is replaced until all are written
             scratches = [stack.enter_context(atomic_path(file)) for file in files]
             if suffix(path) == "xlsx":
-                tables.save_workbook(contents, scratches[0])
+                save_workbook(contents, scratches[0])
                 return files
             for file, scratch, content in zip(files, scratches, contents, strict=True):
                 _write(content, scratch, file)

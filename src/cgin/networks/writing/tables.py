@@ -1,9 +1,9 @@
 """Write columns as delimited text or a workbook, so that no text runs as a formula."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable
 from io import BytesIO
-from itertools import chain, repeat
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -11,8 +11,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from cgin.checks import TooLargeError
 from cgin.networks.reading.cells import escape
 from cgin.networks.reading.workbook import MAX_SHEET_ROWS
-from cgin.networks.writing.flat import Column, Flat, rename
-from cgin.networks.writing.graph_formats import xml_text, xml_value
+from cgin.networks.simplify import Network
+from cgin.networks.writing.flat import Table, flatten, renamed, spelt
+from cgin.networks.writing.graph_formats import xml_value
 
 MAX_CELL_LENGTH = 32_767  # Excel's
 TOO_LARGE = (
@@ -23,43 +24,57 @@ SHEET = (
     '<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">'
     "<sheetData>{}</sheetData></worksheet>"
 )
-NODE_HEADER = ("Id", "Label", "inferred")  # Gephi's names
-Rows = Iterable[Sequence[Any]]
+Rows = Iterable[Iterable[str]]
 Cell = Callable[[Any], str]  # spells a value for the format
 
 
-def edge_rows(flat: Flat, cell: Cell) -> Iterator[Sequence[Any]]:
-    """Yield a header and a row for each edge, with its ends' attributes, so one file holds it all.
+def edge_table(graph: Network, nodes: Table, cell: Cell, lone: bool = True) -> Table:
+    """Return a row for each edge, with its ends' attributes, so that one file holds it all.
 
-    After those, each node that has no edges gets a row with no target.
+    With `lone`, the columns of sources go on for the nodes that have no edges.
     """
-    keys = rename(
-        flat.edges,
+    sources, targets = graph.ends.T.tolist()
+    if lone:
+        sources += sorted(set(range(len(graph.nodes))).difference(sources, targets))
+
+    def at_ends(column: Iterable, ending: str = "") -> Table:
+        text_of = list(spelt(column, cell)).__getitem__
+        return {f"source{ending}": map(text_of, sources), f"target{ending}": map(text_of, targets)}
+
+    table = at_ends(graph.nodes)
+    own = renamed(
+        flatten(graph.data),
         lambda key: f"_{key}" if key.startswith(("source:", "target:")) else key,
-        reserved={"source", "target", "type", "imputation"},
+        reserved={*table, "type", "imputation"},
     )
-    sides = [f"{side}:{key}" for key in flat.nodes for side in ("source", "target")]
-    yield list(map(cell, ["source", "target", *keys.values(), *sides, "Type"]))
-    details = [end for column in flat.nodes.values() for end in flat.ends(column.spelt(cell))]
-    own = [column.spelt(cell) for column in flat.edges.values()]
-    kind = repeat(cell("Directed" if flat.directed else "Undirected"))
-    yield from zip(*flat.ends(map(cell, flat.names)), *own, *details, kind, strict=False)
-    lone = set(range(len(flat.names))).difference(flat.sources, flat.targets)
-    for i in sorted(lone):
-        values = chain.from_iterable((column.values[i], None) for column in flat.nodes.values())
-        yield list(map(cell, [flat.names[i], None, *[None] * len(flat.edges), *values, None]))
+    table |= _cells(own, cell)
+    for key, column in nodes.items():
+        table |= at_ends(column, f":{key}")
+    table["Type"] = [cell("Directed" if graph.directed else "Undirected")] * len(targets)
+    return table
 
 
-def node_rows(flat: Flat, cell: Cell) -> Rows:
-    """Yield the header and the rows of a node table for Gephi."""
-    names = flat.names
-    columns = dict(flat.nodes)
-    own = columns.pop("Label", None) or columns.pop("label", None) or Column(str, names)
-    labels = (name if x is None else x for name, x in zip(names, own.values, strict=True))
-    keys = rename(columns, str, reserved={"id", "label"})
-    yield list(map(cell, [*NODE_HEADER[:2], *keys.values()]))
-    details = (column.spelt(cell) for column in columns.values())
-    yield from zip(map(cell, names), map(cell, labels), *details, strict=True)
+def node_table(nodes: dict, cell: Cell) -> Table:
+    """Return a row for each node, under Gephi's headings. `nodes` has each one's attributes."""
+    table = flatten(nodes.values())
+    own = table.pop("Label", None) or table.pop("label", ())
+    labels = [name if label is None else label for name, label in zip_longest(nodes, own)]
+    return _cells({"Id": nodes, "Label": labels} | renamed(table, str, {"id", "label"}), cell)
+
+
+def stacked(tables: Iterable[Table], cell: Cell) -> Rows:
+    """Yield one header, and then the rows of each table. A short column ends in empty cells."""
+    for number, table in enumerate(tables, 1):
+        if number == 1:
+            headings = list(table)
+            yield map(cell, headings)
+        if table.keys() != set(headings):
+            raise ValueError(f"Sample {number} has other attributes than the first.")
+        yield from zip_longest(*map(table.get, headings), fillvalue=cell(None))
+
+
+def _cells(table: Table, cell: Cell) -> Table:
+    return {heading: spelt(column, cell) for heading, column in table.items()}
 
 
 def text_cell(value: Any) -> str:
@@ -77,13 +92,14 @@ def sheet_cell(value: Any) -> str:
         return f'<c t="b"><v>{value:d}</v></c>'
     if not isinstance(value, str) and abs(value) < (10**15 if type(value) is int else math.inf):
         return f"<c><v>{value}</v></c>"
-    if len(text := xml_text(str(value))) > MAX_CELL_LENGTH:
+    text = str(value)
+    if len(text) > MAX_CELL_LENGTH:
         raise TooLargeError(TOO_LARGE)
-    style = ' s="1"' * text.startswith(("=", "+", "-", "@"))  # still text after someone edits it
+    style = ' s="1"' if text.startswith(tuple("=+-@")) else ""  # still text after someone edits it
     return f'<c t="inlineStr"{style}><is><t xml:space="preserve">{xml_value(text)}</t></is></c>'
 
 
-def save_workbook(sheets: Sequence[Rows], path: Path) -> None:
+def save_workbook(sheets: Iterable[Rows], path: Path) -> None:
     """Pour rows of `sheet_cell` into an empty workbook. openpyxl's own cells are far slower."""
     from openpyxl import Workbook  # slow to import, and seldom needed
 
@@ -96,7 +112,8 @@ def save_workbook(sheets: Sequence[Rows], path: Path) -> None:
         filled[f"xl/worksheets/sheet{number}.xml"] = SHEET.format("".join(lines))
         book.create_sheet(title)["A1"].quotePrefix = True  # which makes that style number 1
     book.remove(book.worksheets[0])
-    book.save(empty := BytesIO())
+    empty = BytesIO()
+    book.save(empty)
     with ZipFile(empty) as parts, ZipFile(path, "w", ZIP_DEFLATED, compresslevel=4) as packed:
         for name in parts.namelist():
             packed.writestr(name, filled.get(name) or parts.read(name))
