@@ -18,7 +18,7 @@ def close_figures():
 
 def drawn(ax):
     """Return the observed edges, observed nodes, missing edges and missing nodes on `ax`."""
-    edges, nodes, lost_edges, lost_nodes = ax.collections
+    nodes, edges, lost_nodes, lost_edges = ax.collections
     return [
         edges.get_segments(),
         nodes.get_offsets(),
@@ -78,7 +78,7 @@ def test_a_nonrespondents_observed_ties_are_not_drawn_as_inferred():
     colours = dict(zip("abcd", ["red", "red", "blue", "blue"], strict=True))
     networks.draw(ax, completed, places, ["c"], observed=observed, colours=colours)
     np.testing.assert_array_equal(drawn(ax)[2], [[places["c"], places["d"]]])
-    assert ax.collections[1].get_facecolors()[:, 0].tolist() == [1, 1, 0]
+    assert ax.collections[0].get_facecolors()[:, 0].tolist() == [1, 1, 0]
 
 
 def test_observed_nodes_stay_put_when_a_hidden_node_has_an_inferred_name():

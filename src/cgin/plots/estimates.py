@@ -7,6 +7,13 @@ from cgin.plots.page import grid, text
 
 _STRIP = "display:inline-block;position:relative;width:9em;height:1.4em;vertical-align:middle"
 _ARROW = "width:0.7em;margin-left:-0.35em;clip-path:polygon(0 0,100% 0,50% 100%)"
+# From which column to which each mark reaches, and how it looks.
+_MARKS = [
+    ("least", "most", "top:0.55em;height:0.7em;background:currentColor;opacity:0.25"),
+    ("low", "high", "top:0.7em;height:0.4em;background:currentColor"),
+    ("middle", "middle", "top:0em;height:1.4em;background:currentColor"),
+    ("estimate", "estimate", f"top:0.1em;height:0.55em;{_ARROW};background:{theme.MISSING}"),
+]
 
 
 def interval_strips(estimates: pd.DataFrame) -> list[str]:
@@ -19,21 +26,15 @@ def interval_strips(estimates: pd.DataFrame) -> list[str]:
     size = estimates[["observed", "estimate"]].abs().max(axis=1).clip(1e-9)
     points = estimates[["estimate", "low", "high", "least", "most"]]
     change = points.sub(estimates.observed.fillna(0), axis=0).div(size, axis=0).clip(-1, 1)
-    places = 50 + 47 * change / change.abs().max().clip(0.01).max()
-
-    def mark(left: float, right: float, top: float, height: float, look: str) -> str:
-        box = f"left:{left:.1f}%;width:{right - left:.1f}%;top:{top}em;height:{height}em"
-        return f'<span style="position:absolute;min-width:1px;{box};{look}"></span>'
-
-    return [
-        f'<span class="bars" style="{_STRIP}">'
-        + mark(row.least, row.most, 0.55, 0.7, "background:currentColor;opacity:0.25")
-        + mark(row.low, row.high, 0.7, 0.4, "background:currentColor")
-        + mark(50, 50, 0, 1.4, "background:currentColor")
-        + mark(row.estimate, row.estimate, 0.1, 0.55, f"{_ARROW};background:{theme.MISSING}")
-        + "</span>"
-        for _, row in places.fillna(50).iterrows()
-    ]
+    places = 50 + 47 * change / max(0.01, change.abs().max(axis=None))
+    strips = []
+    for _, row in places.assign(middle=50).fillna(50).iterrows():
+        marks = ""
+        for left, right, look in _MARKS:
+            box = f"left:{row[left]:.1f}%;width:{row[right] - row[left]:.1f}%"
+            marks += f'<span style="position:absolute;min-width:1px;{box};{look}"></span>'
+        strips.append(f'<span class="bars" style="{_STRIP}">{marks}</span>')
+    return strips
 
 
 def heat_map(values: pd.DataFrame, words: pd.DataFrame, caption: str) -> None:
@@ -45,5 +46,5 @@ def heat_map(values: pd.DataFrame, words: pd.DataFrame, caption: str) -> None:
         shade = f"{theme.MISSING}{opacity.loc[row, column]:02x}"
         return f'<span class="heat" style="display:block;background:{shade}">{lines}</span>'
 
-    rows = [[text(row), *(cell(row, column) for column in words)] for row in words.index]
-    grid(["", *map(text, words)], rows, [":--"] + [":-:"] * words.shape[1], caption)
+    columns = [[text(name), ":-:", *(cell(row, name) for row in words.index)] for name in words]
+    grid([["", ":--", *map(text, words.index)], *columns], caption)

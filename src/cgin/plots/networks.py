@@ -5,10 +5,9 @@ from collections.abc import Hashable, Iterable, Mapping
 import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components, shortest_path
+from scipy.sparse.csgraph import shortest_path
 
 from cgin.networks.convert import adjacency
 from cgin.plots import theme
@@ -16,7 +15,8 @@ from cgin.problem import Split
 
 Places = dict[Hashable, tuple[float, float]]
 _MAX_DISTANCES = 200_000  # past this many pairs, distances to a sample of nodes stand in for all
-_GOLDEN_ANGLE = np.pi * (3 - 5**0.5)  # successive turns by it never point the same way
+_GOLDEN_ANGLE = 2.4  # in radians; successive turns by it seldom point the same way
+_GAP = 0.8  # between components
 
 
 def layout(graph: nx.Graph) -> Places:
@@ -31,14 +31,22 @@ def layout(graph: nx.Graph) -> Places:
     >>> round(math.dist(places["a"], places["c"]), 1)
     2.0
     """
-    A, rng = adjacency(graph), np.random.default_rng(0)
-    labels = connected_components(A, directed=False)[1]
-    parts = np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
-    parts.sort(key=len, reverse=True)
+    A = adjacency(graph)
+    rng = np.random.default_rng(0)
+    parts = sorted(map(sorted, nx.connected_components(nx.Graph(A))), key=len, reverse=True)
     shapes = [_stress(A[part][:, part], rng) if len(part) > 1 else np.zeros(1) for part in parts]
-    points = np.empty(len(graph), dtype=complex)
-    points[np.concatenate(parts)] = np.concatenate(_in_rows(shapes))
-    return {node: (z.real, z.imag) for node, z in zip(graph, points.tolist(), strict=True)}
+    boxes = [(np.ptp(z.real) + _GAP, np.ptp(z.imag) + _GAP) for z in shapes]
+    row_width = max(boxes[0][0], np.prod(boxes, axis=1).sum() ** 0.5)  # to fill a rough square
+    points = np.empty(len(graph), complex)
+    left = top = bottom = 0.0
+    for part, z, (width, height) in zip(parts, shapes, boxes, strict=True):
+        if left + width > row_width:
+            left = 0
+            top = bottom
+        points[part] = z + complex(left - z.real.min(), top - z.imag.max())
+        left += width
+        bottom = min(bottom, top - height)
+    return {node: (z.real, z.imag) for node, z in zip(graph, points, strict=True)}
 
 
 def place_inferred(completed: nx.Graph, places: Places) -> Places:
@@ -52,19 +60,19 @@ def place_inferred(completed: nx.Graph, places: Places) -> Places:
     >>> round(x), round(y)
     (2, 0)
     """
-    points = {node: complex(*places[node]) for node in completed if node in places}
-    known = np.array(list(points.values()))
-    for ring in list(nx.bfs_layers(completed, list(points)))[1:]:
-        near = {node: [points[v] for v in completed[node] if v in points] for node in ring}
-        for node in ring:
+    placed = {node: places[node] for node in completed if node in places}
+    xs, ys = zip(*placed.values(), strict=True)
+    for node in nx.multi_source_dijkstra_path_length(completed, placed, weight=None):
+        if node not in placed:  # the nearest come first, so a neighbour has a place
+            x, y = np.mean([placed[v] for v in completed[node] if v in placed], axis=0)
             # A small step aside, or a node with one neighbour would hide it.
-            points[node] = np.mean(near[node]) + 0.3 * np.exp(1j * _GOLDEN_ANGLE * len(points))
-    stray = [node for node in completed if node not in points]
-    left = known.real.min()
-    right = max(known.real.max(), left + 1)
-    row = np.linspace(left, right, len(stray) + 2)[1:-1] + 1j * (known.imag.min() - 0.6)
-    points |= dict(zip(stray, row, strict=True))
-    return {node: (float(points[node].real), float(points[node].imag)) for node in completed}
+            turn = _GOLDEN_ANGLE * len(placed)
+            placed[node] = x + 0.3 * np.cos(turn), y + 0.3 * np.sin(turn)
+    stray = [node for node in completed if node not in placed]
+    spacing = max(np.ptp(xs), 1) / (len(stray) + 1)
+    left = min(xs)
+    below = min(ys) - 0.6
+    return placed | {node: (left + i * spacing, below) for i, node in enumerate(stray, 1)}
 
 
 def draw(
@@ -91,32 +99,47 @@ def draw(
     >>> fig, ax = theme.figure()
     >>> draw(ax, star, layout(star), missing=[0], title="A lost hub")
     """
-    if added := [node for node in graph if node not in places]:
+    added = graph.nodes - places.keys()
+    if added:
         places = place_inferred(graph, places)
-    lost = {*missing, *added}
-    size = size or 200 / len(places) ** 0.5
+    lost = added.union(missing)
     if observed is None:
         observed = graph.subgraph(graph.nodes - lost)
-    styles = [
+    size = size or 200 / len(places) ** 0.5
+    for is_lost, edge_colour, colour, shape in (
         (False, theme.CONTROL, theme.OBSERVED, "o"),
         (True, theme.MISSING, theme.MISSING, "s"),
-    ]
-    for is_lost, edge_colour, colour, shape in styles:
-        edges = [edge for edge in graph.edges() if observed.has_edge(*edge) != is_lost]
-        lines = [(places[u], places[v]) for u, v in edges]
-        ax.add_collection(LineCollection(lines, color=edge_colour, lw=size**0.3 / 4, zorder=1))
+    ):
         nodes = [node for node in graph if (node in lost) == is_lost]
-        x, y = np.reshape([places[node] for node in nodes], (-1, 2)).T
-        fill = [colours[node] for node in nodes] if colours else colour
-        ax.scatter(x, y, size, fill, marker=shape, linewidths=0, zorder=2)
-    if alone := [places[node] for node in nx.isolates(graph) if node not in observed]:
-        x, y = np.transpose(alone)
-        note = f"{len(alone)} missing, with no tie"
-        style: dict = {"color": theme.MISSING, "fontsize": 9, "ha": "center", "va": "top"}
-        below = (0, -4 - size**0.5 / 2)
-        ax.annotate(note, (x.mean(), y.min()), below, textcoords="offset points", **style)
+        nx.draw(
+            graph,
+            places,
+            ax,
+            nodelist=nodes,
+            node_size=size,
+            node_color=[colours[node] for node in nodes] if colours else colour,
+            node_shape=shape,
+            linewidths=0,
+            edgelist=[edge for edge in graph.edges() if observed.has_edge(*edge) != is_lost],
+            edge_color=edge_colour,
+            width=size**0.3 / 4,
+            arrows=False,
+        )
+    alone = [places[node] for node in nx.isolates(graph) if node not in observed]
+    if alone:
+        xs, ys = np.transpose(alone)
+        ax.annotate(
+            f"{len(alone)} missing, with no tie",
+            (xs.mean(), ys.min()),
+            xytext=(0, -4 - size**0.5 / 2),
+            textcoords="offset points",
+            color=theme.MISSING,
+            size=9,
+            ha="center",
+            va="top",
+        )
+    ax.margins(0.02)  # NetworkX has added its own
     ax.set_title(title)
-    ax.set_axis_off()
 
 
 def beside_truth(split: Split, completed: nx.Graph, places: Places | None = None) -> Figure:
@@ -146,29 +169,17 @@ def _stress(A: csr_array, rng: np.random.Generator) -> np.ndarray:
     pivots = rng.permutation(n)[: max(_MAX_DISTANCES // n, 50)]
     D = shortest_path(A, unweighted=True, indices=pivots).T
     # Classical scaling finds the overall shape. The noise parts nodes with the same neighbours.
-    squares = D**2 - (D**2).mean(axis=0)
+    squares = D**2 - np.mean(D**2, axis=0)
     U, S, _ = np.linalg.svd(squares - squares.mean(axis=1, keepdims=True), full_matrices=False)
-    z = (U[:, :2] * np.sqrt(S[:2])) @ np.array([1, 1j])
+    z = U[:, :2] * S[:2] ** 0.5 @ (1, 1j)
     z = z * D.max() / np.ptp(z.real) + 0.01 * np.exp(2j * np.pi * rng.random(n))
     # Then each node moves to where its neighbours and the pivots would have it, the near ones most.
-    weight = np.where(D > 1, np.maximum(D, 1) ** -2, 0) * (n / len(pivots)) ** 0.5
-    total, (u, v) = weight.sum(axis=1) + np.diff(A.indptr), A.nonzero()
+    weight = (n / len(pivots)) ** 0.5 / np.where(D > 1, D**2, np.inf)
+    total = weight.sum(axis=1) + A.sum(axis=1)
+    u, v = A.nonzero()
     for _ in range(min(10 * n, 100)):
         apart = z[:, None] - z[pivots]
-        wanted = (weight * (z[pivots] + apart * (D / (abs(apart) + 1e-9)))).sum(axis=1)
-        np.add.at(wanted, u, z[v] + (z[u] - z[v]) / (abs(z[u] - z[v]) + 1e-9))
+        wanted = (weight * (z[pivots] + D / (abs(apart) + 1e-9) * apart)).sum(axis=1)
+        np.add.at(wanted, u, z[v] + np.sign(z[u] - z[v]))  # a complex sign is a direction
         z += 0.9 * (wanted / total - z)  # all move at once, so a full step could swing for ever
     return z
-
-
-def _in_rows(shapes: list[np.ndarray], gap: float = 0.8) -> list[np.ndarray]:
-    """Shift sets of points x + iy into rows that fill a rough square, from the top left."""
-    boxes = [(np.ptp(z.real) + gap, np.ptp(z.imag) + gap) for z in shapes]
-    row_width = max(boxes[0][0], sum(width * height for width, height in boxes) ** 0.5)
-    shifted, x, top, bottom = [], 0.0, 0.0, 0.0
-    for z, (width, height) in zip(shapes, boxes, strict=True):
-        if x + width > row_width:
-            x, top = 0.0, bottom
-        shifted.append(z + complex(x - z.real.min(), top - z.imag.max()))
-        x, bottom = x + width, min(bottom, top - height)
-    return shifted

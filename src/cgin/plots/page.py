@@ -4,12 +4,12 @@ Each helper displays its output at once, in a form that reads well in Jupyter, o
 in a one-page report. Captions are Markdown. In a plain script, they print text and save figures.
 """
 
-import inspect
 import re
 from base64 import b64encode
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from inspect import cleandoc, getsource
 from io import BytesIO
 from itertools import count
 from numbers import Integral, Real
@@ -18,11 +18,13 @@ from textwrap import dedent
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 from IPython import get_ipython
 from IPython.display import display
 from IPython.utils.capture import capture_output
 from matplotlib.figure import Figure
+from pandas.api.types import is_bool, is_integer_dtype, is_numeric_dtype
 
 from cgin.plots import theme
 from cgin.wording import markdown as md
@@ -31,8 +33,10 @@ from cgin.wording.markdown import anchor as anchor
 from cgin.wording.markdown import text as text
 
 _MAX_WIDTH = 7.5  # inches; the text of a wider figure cannot be read on a phone
-_SHOWN_DPI, _SAVED_DPI = 110, 180
+_SHOWN_DPI = 110
+_SAVED_DPI = 180
 _silenced = ContextVar("silenced", default=False)
+_BAR = '<span class="bars" style="display:inline-block;width:14em;white-space:nowrap">{}</span>'
 _SLIDE = (
     "for (const tag of ['img', 'output']) this.closest('.scrubber').querySelectorAll(tag)"
     ".forEach((part, i) => part.style.display = i == this.value ? '' : 'none')"
@@ -41,7 +45,7 @@ _SLIDE = (
 
 def say(markdown: str) -> None:
     """Show prose that holds computed numbers. Pass any user's string through `text` first."""
-    _display(inspect.cleandoc(markdown), "prose")
+    _display(cleandoc(markdown))
 
 
 def show(figure: Any, caption: str, alt: str) -> None:
@@ -57,10 +61,13 @@ def show(figure: Any, caption: str, alt: str) -> None:
         What is drawn, for a reader who cannot see it.
     """
     if _in_script():
-        return _save(figure.figure, caption, alt)
+        paths = (Path(f"figure-{number}.png") for number in count(1))
+        path = next(path for path in paths if not path.exists())
+        path.write_bytes(_png(figure.figure, alt))
+        print("Saved", path.absolute())
+        return say(caption)
     png, width = _picture(figure.figure, alt)
-    size = {"image/png": {"width": width, "alt": alt}}
-    _display_captioned({"image/png": png, "text/plain": alt}, caption, size)
+    _display_captioned("image/png", png, caption, alt, width=width)
 
 
 def scrubber(figures: Iterable[Figure], labels: Iterable[str], caption: str, alt: str) -> None:
@@ -68,22 +75,22 @@ def scrubber(figures: Iterable[Figure], labels: Iterable[str], caption: str, alt
 
     A generator of figures will do; each is closed before the next is drawn.
     """
-    if _in_script():
-        for figure, name in zip(figures, labels, strict=True):
-            _save(figure, text(name), alt)
-            plt.close(figure)
-        return say(caption)
-    frames, names = [], []
+    frames = names = ""
     for i, (figure, name) in enumerate(zip(figures, labels, strict=True)):
+        if _in_script():
+            show(figure, text(name), alt)
+            plt.close(figure)
+            continue
         png, width = _picture(figure, alt)
-        frames.append(md.image(png, f"{alt} ({name})", width, hidden=i > 0))
-        names.append(f"<output{md.HIDDEN * (i > 0)}>{text(name)}</output>")
-    slider = (
-        f'<input type="range" min="0" max="{len(frames) - 1}" value="0" autocomplete="off" '
-        f'aria-label="Frame" oninput="{_SLIDE}">'
+        frames += md.image(png, f"{alt} ({name})", width, hidden=i > 0)
+        names += f"<output{md.HIDDEN if i else ''}>{text(name)}</output>"
+    if _in_script():
+        return say(caption)
+    html = (
+        f'<div class="scrubber">{frames}<div><input type="range" min="0" max="{i}" value="0" '
+        f'autocomplete="off" aria-label="Frame" oninput="{_SLIDE}"> {names}</div></div>'
     )
-    html = f'<div class="scrubber">{"".join(frames)}<div>{slider} {"".join(names)}</div></div>'
-    _display_captioned({"text/html": html, "text/plain": alt}, caption)
+    _display_captioned("text/html", html, caption, alt)
 
 
 def table(
@@ -108,38 +115,38 @@ def table(
     markdown : collection of column names
         Columns of your own Markdown, such as links or maths. All other text shows as typed.
     """
-    headings, columns, rules = [], [], []
 
-    def add(heading: Any, values: pd.Series, spec: int | str = "g") -> list[str]:
-        parts = heading if isinstance(heading, tuple) else (heading,)
-        headings.append("<br>".join(text(theme.label(p)) for p in parts if p not in (None, "")))
-        rules.append("--:" if pd.api.types.is_numeric_dtype(values) else ":--")
+    def column(heading: Any, values: pd.Series, spec: int | str = "g") -> list[str]:
+        parts = heading if isinstance(heading, tuple) else [heading]
+        title = "<br>".join(text(theme.label(part)) for part in parts if part not in (None, ""))
+        rule = "--:" if is_numeric_dtype(values) else ":--"
         if heading in theme.NAMED_COLUMNS:
             values = values.map(theme.label)
-        columns.append([str(v) if heading in markdown else _cell(v, spec) for v in values])
-        return columns[-1]
+        cells = [str(value) if heading in markdown else _cell(value, spec) for value in values]
+        if bold is not None and heading in bold:
+            for row in np.flatnonzero(bold[heading].reindex(frame.index, fill_value=False)):
+                cells[row] = f"**{cells[row]}**"
+        return [title, rule, *cells]
 
-    if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
-        for level, name in enumerate(frame.index.names):
-            add(name, frame.index.get_level_values(level).to_series())
+    index = frame.index
+    columns = []
+    if any(index.names) or not is_integer_dtype(index):
+        columns = [column(name, index.get_level_values(i)) for i, name in enumerate(index.names)]
     for heading, values in frame.items():
         spec = digits.get(heading, 3) if isinstance(digits, Mapping) else digits
-        cells = add(heading, values, spec)
-        if bold is not None and heading in bold:
-            stressed = bold[heading].reindex(frame.index, fill_value=False)
-            cells[:] = [f"**{c}**" if on else c for c, on in zip(cells, stressed, strict=True)]
-    grid(headings, list(zip(*columns, strict=True)), rules, caption)
+        columns.append(column(heading, values, spec))
+    grid(columns, caption)
 
 
-def grid(headings: list[str], rows: list, rules: list[str], caption: str) -> None:
-    """Show a table whose cells are Markdown. A column's rule, such as ``--:``, aligns it."""
+def grid(columns: list[list[str]], caption: str) -> None:
+    """Show a table. A column is its heading, a rule such as ``--:``, and its cells in Markdown."""
     if _in_script():
         say(caption)
-        cells = pd.DataFrame([headings, *rows]).map(md.plain)
+        cells = pd.DataFrame(columns).T.drop(1).map(md.plain)
         return print(cells.to_string(header=False, index=False), end="\n\n")
-    lines = "\n".join(f"| {' | '.join(row)} |" for row in [headings, rules, *rows])
-    title = md.element("figcaption", inspect.cleandoc(caption), "caption")
-    _display(md.element("figure", f"{title}\n\n{lines}", "tabular"), "table")
+    lines = "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
+    title = md.element("figcaption", cleandoc(caption), "caption")
+    _display(md.element("figure", f"{title}\n\n{lines}", "tabular"))
 
 
 def bars(frame: pd.DataFrame, caption: str) -> None:
@@ -148,19 +155,16 @@ def bars(frame: pd.DataFrame, caption: str) -> None:
     The browser draws it, so names of any length and in any script show whole. A picture could
     hold only the letters of its font. The names are the index, and no value is negative.
     """
+    colours = theme.CONTROL, theme.MISSING
     longest = frame.sum(axis=1).max() or 1
-    colour = dict(zip(frame.columns, (theme.CONTROL, theme.MISSING), strict=False))
-
-    drawn = [
-        '<span class="bars" style="display:inline-block;width:14em;white-space:nowrap">'
-        + "".join(swatch(colour[column], f"{value / longest:.1%}") for column, value in row.items())
-        + "</span>"
-        for _, row in frame.fillna(0).iterrows()
-    ]
-    legend = " ".join(f"{swatch(colour[c])}&nbsp;{text(theme.label(c))}." for c in frame.columns)
-    named = frame.set_axis(frame.index.map(str))
-    caption = f"{inspect.cleandoc(caption)} {legend}"
-    table(named.assign(**{"": drawn}), caption, digits=1, markdown=[""])
+    widths = (frame.fillna(0) / longest).map("{:.1%}".format)
+    drawn = [_BAR.format("".join(map(swatch, colours, row))) for row in widths.to_numpy()]
+    caption = cleandoc(caption)
+    for colour, heading in zip(colours, frame, strict=False):
+        caption += f" {swatch(colour)}&nbsp;{text(theme.label(heading))}."
+    named = frame.rename(index=str)
+    named[""] = drawn
+    table(named, caption, digits=1, markdown=[""])
 
 
 def swatch(colour: str, width: str = "0.8em") -> str:
@@ -171,7 +175,7 @@ def swatch(colour: str, width: str = "0.8em") -> str:
 
 def source(item: Any) -> None:
     """Show the source of a function, method or class, less its docstring's numpydoc sections."""
-    code = dedent(inspect.getsource(item))
+    code = dedent(getsource(item))
     code = re.sub(r'\n\n +[A-Z][\w ]+\n +-{3,}\n.*?"""', '"""', code, flags=re.DOTALL)
     name = md.element("div", f"`{item.__module__}.{item.__qualname__}`", "source-name")
     body = f"{name}\n\n{md.fenced(code, 'python')}"
@@ -188,7 +192,7 @@ def folded(title: str) -> Iterator[None]:
     with capture_output(stdout=False, stderr=False) as captured:
         yield
     body = "\n\n".join(md.as_markdown(out.data, out.metadata) for out in captured.outputs)
-    _display(md.dropdown(title, body), "folded")
+    _display(md.dropdown(title, body))
 
 
 @contextmanager
@@ -208,9 +212,9 @@ def _in_script() -> bool:
 
 
 def _cell(value: Any, spec: int | str) -> str:
-    if pd.api.types.is_bool(value):
+    if is_bool(value):
         return "Yes" if value else "No"
-    if pd.api.types.is_scalar(value) and pd.isna(value):
+    if pd.isna(value) is True:  # a list gives an array
         return "–"
     if not isinstance(value, Real):
         return text(value)
@@ -223,15 +227,6 @@ def _picture(figure: Figure, alt: str) -> tuple[str, int]:
     """Close a figure, and return it as base-64 PNG, with its width on the page."""
     plt.close(figure)
     return b64encode(_png(figure, alt)).decode(), round(figure.get_figwidth() * _SHOWN_DPI)
-
-
-def _save(figure: Figure, caption: str, alt: str) -> None:
-    """Write a figure to the first free name in the working folder, and print its path."""
-    paths = (Path(f"figure-{number}.png") for number in count(1))
-    path = next(path for path in paths if not path.exists())
-    path.write_bytes(_png(figure, alt))
-    print("Saved", path.absolute())
-    say(caption)
 
 
 def _png(figure: Figure, alt: str) -> bytes:
@@ -250,17 +245,19 @@ def _png(figure: Figure, alt: str) -> bytes:
     return buffer.getvalue()
 
 
-def _display(markdown: str, kind: str) -> None:
+def _display(markdown: str, kind: str = "prose") -> None:
     # A live notebook needs links and citations resolved now; the site resolves them its own way.
     resolved = rewrite(markdown)
     if _in_script():
         return print(md.plain(resolved), end="\n\n")
-    details = {"kind": kind} | ({"written": markdown} if resolved != markdown else {})
+    details = {"kind": kind}
+    if resolved != markdown:
+        details["written"] = markdown
     display({"text/markdown": resolved}, raw=True, metadata={"cgin": details})
 
 
-def _display_captioned(data: dict[str, str], caption: str, metadata: dict | None = None) -> None:
-    caption = inspect.cleandoc(caption)
-    details = {"cgin": {"kind": "figure", "caption": caption}}
-    display(data, raw=True, metadata=details | (metadata or {}))
+def _display_captioned(mime: str, content: str, caption: str, alt: str, **size: int) -> None:
+    caption = cleandoc(caption)
+    metadata = {"cgin": {"kind": "figure", "caption": caption}, mime: {"alt": alt, **size}}
+    display({mime: content, "text/plain": alt}, raw=True, metadata=metadata)
     _display(md.element("small", caption, "caption"), "caption")

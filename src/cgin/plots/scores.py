@@ -3,11 +3,16 @@
 import math
 
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from cgin.plots import theme
+
+_MEAN: dict = {"label": "Mean", "marker": "o", "ms": 7, "ls": "", "color": theme.INK, "zorder": 3}
+_RUN = _MEAN | {"label": "One run", "ms": 3, "alpha": 0.5}
+# A ring wider than the mean's dot, so that it still shows when the two coincide.
+_CONTROL = _MEAN | {"label": "Control", "ms": 11, "mec": "#777777", "mfc": "white", "zorder": 2}
+_PUBLISHED = _MEAN | {"label": "Published", "marker": "|", "ms": 13, "mew": 1.6}
 
 
 def select(
@@ -37,36 +42,38 @@ def score_panels(
     published : pandas.DataFrame, optional
         Published values to mark, in a column `auc` beside the columns `by` and `panels`.
     """
-    order, names = list(scores[by].unique()), list(scores[panels].unique())
-    columns = 2 if len(names) in (2, 4) else min(len(names), 3)
-    rows = math.ceil(len(names) / columns)
+    order = list(scores[by].unique())
+    groups = scores.groupby(panels, sort=False)
+    columns = 2 if len(groups) == 4 else min(len(groups), 3)
+    rows = math.ceil(len(groups) / columns)
     height = rows * (0.3 * len(order) + 0.75) + 0.5
-    fig, axes = theme.figure(
-        rows,
-        columns,
-        height,
-        sharex=share_x,
-        sharey=True,
-        squeeze=False,
-        gridspec_kw={"wspace": 0.08},
-    )
-    for ax, name in zip(axes.flat, names, strict=False):
-        _draw_rows(ax, scores[scores[panels] == name], by, order)
+    fig, axes = theme.figure(rows, columns, height, sharex=share_x, sharey=True, squeeze=False)
+    fig.set_layout_engine("constrained", wspace=0.08)
+    for ax, (name, panel) in zip(axes.flat, groups, strict=False):
+        for row, runs in panel.groupby(by, sort=False):
+            y = order.index(row)
+            mean = runs.value.mean()
+            control = runs.control.mean()
+            # Anything that is not a method is a variant of one, and takes its colour.
+            colour = theme.PALETTE[runs.method.iloc[0]]
+            ax.plot([control, mean], [y, y], color=theme.CONTROL, lw=1.2)
+            ax.plot(control, y, **_CONTROL)
+            ax.plot(mean, y, **_MEAN, mfc=colour, mec=colour)
+            ax.scatter(runs.value, [y + 0.38] * len(runs), 9, colour, alpha=0.5, lw=0)
         if published is not None:
             marks = published[(published[panels] == name) & published[by].isin(order)]
             ax.plot(marks.auc, marks[by].map(order.index), **_PUBLISHED)
-        ax.set_title(theme.label(name))
+        ax.set(title=theme.label(name), xmargin=0.08, ylim=(len(order) - 0.5, -0.5))
+        ax.set_yticks(range(len(order)), map(theme.label, order))
         ax.tick_params(labelbottom=True)
-    for ax in axes.flat[len(names) :]:
-        ax.set_axis_off()
-    axes[0, 0].set_yticks(range(len(order)), [theme.label(name) for name in order])
-    axes[0, 0].set_ylim(len(order) - 0.5, -0.5)
-    fig.supxlabel(theme.label(scores.metric.iloc[0]), fontsize=11)
-    keys = {"Mean": _MEAN, "One run": _RUN, "Control": _CONTROL}
-    if published is not None:
-        keys["Published"] = _PUBLISHED
-    handles = [Line2D([], [], **{"color": theme.INK, **style}) for style in keys.values()]
-    fig.legend(handles, list(keys), loc="outside upper center", ncols=len(keys), handletextpad=0)
+        ax.grid(axis="x")
+    for ax in axes.flat[len(groups) :]:
+        ax.remove()
+    fig.supxlabel(theme.label(scores.metric.iloc[0]), size=11)
+    keys = [Line2D([], [], **style) for style in (_MEAN, _RUN, _CONTROL, _PUBLISHED)]
+    if published is None:
+        keys.pop()
+    fig.legend(handles=keys, loc="outside upper center", ncols=4, handletextpad=0)
     return fig
 
 
@@ -74,13 +81,10 @@ def score_table(
     scores: pd.DataFrame, index: str | list[str] = "network", columns: str = "method"
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return cells that read "mean ± SD (control)", and which cell of each row is highest."""
-    keys = [*([index] if isinstance(index, str) else index), columns]
-    runs = scores.groupby(keys, sort=False)
-    mean, sd, control = runs.value.mean(), runs.value.std(), runs.control.mean()
-    spread = sd.map(lambda s: "" if pd.isna(s) else f"\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}{s:.3f}")
-    cells = mean.map("{:.3f}".format) + spread + control.map(" ({:.3f})".format)
-    layout = {"index": mean.index.droplevel(columns).unique(), "columns": scores[columns].unique()}
-    return cells[mean.notna()].unstack().reindex(**layout), highest(mean.unstack())
+    mean = scores.pivot_table("value", index, columns, sort=False)
+    runs = scores.dropna(subset="value").groupby([*mean.index.names, columns])
+    cells = runs[["value", "control"]].apply(_summary).unstack()
+    return cells.reindex_like(mean), highest(mean)
 
 
 def highest(frame: pd.DataFrame) -> pd.DataFrame:
@@ -88,21 +92,6 @@ def highest(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.eq(frame.max(axis=1), axis=0)
 
 
-_MEAN: dict = {"marker": "o", "ms": 7, "linestyle": "", "zorder": 3}
-_RUN = _MEAN | {"ms": 3, "alpha": 0.5}
-# A ring wider than the mean's dot, so that it still shows when the two coincide.
-_CONTROL: dict = _MEAN | {"ms": 11, "color": "#777777", "mfc": "white", "zorder": 2}
-_PUBLISHED: dict = _MEAN | {"marker": "|", "ms": 13, "mew": 1.6, "color": theme.INK, "zorder": 4}
-
-
-def _draw_rows(ax: Axes, scores: pd.DataFrame, by: str, order: list) -> None:
-    for name, runs in scores.groupby(by, sort=False):
-        y, mean, control = order.index(name), runs.value.mean(), runs.control.mean()
-        ax.plot([control, mean], [y, y], color=theme.CONTROL, linewidth=1.2, zorder=1)
-        ax.plot(control, y, **_CONTROL)
-        # Anything that is not a method is a variant of one, and takes its colour.
-        colour = theme.PALETTE[runs.method.iloc[0]]
-        ax.plot(mean, y, color=colour, **_MEAN)
-        ax.scatter(runs.value, [y + 0.38] * len(runs), s=9, color=colour, alpha=0.5, linewidths=0)
-    ax.grid(axis="x")
-    ax.margins(x=0.08)
+def _summary(runs: pd.DataFrame) -> str:
+    spread = f"\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}{runs.value.std():.3f}" if len(runs) > 1 else ""
+    return f"{runs.value.mean():.3f}{spread} ({runs.control.mean():.3f})"

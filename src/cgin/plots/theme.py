@@ -39,10 +39,17 @@ PALETTE = {
 }
 
 #: Columns that hold the package's own names, which `labelled` may therefore rewrite.
-NAMED_COLUMNS = (
-    *("method", "network", "region", "metric", "matching"),
-    *("encoder", "preset", "mechanism", "statistic"),
-)
+NAMED_COLUMNS = {
+    "method",
+    "network",
+    "region",
+    "metric",
+    "matching",
+    "encoder",
+    "preset",
+    "mechanism",
+    "statistic",
+}
 
 
 def use() -> None:
@@ -53,6 +60,7 @@ def use() -> None:
         style="ticks",
         palette=SERIES,
         font="DejaVu Sans",
+        font_scale=11 / 12,  # 11 points, and 10 for ticks and legends
         rc={
             "figure.figsize": (WIDTH, 3.4),
             "figure.constrained_layout.use": True,
@@ -62,9 +70,7 @@ def use() -> None:
             "legend.frameon": False,
             "grid.color": "#E6E6E6",
             "image.cmap": "bone_r",
-            **dict.fromkeys(["font.size", "axes.labelsize", "axes.titlesize"], 11),
-            **dict.fromkeys(["xtick.labelsize", "ytick.labelsize"], 10),
-            **dict.fromkeys(["legend.fontsize", "legend.title_fontsize"], 10),
+            "legend.title_fontsize": 10,
         },
     )
 
@@ -73,8 +79,7 @@ def figure(
     rows: int = 1, columns: int = 1, height: float = 3.4, **options: Any
 ) -> tuple[Figure, Any]:
     """Return a figure as wide as the page and its axes. `options` go to ``plt.subplots``."""
-    options = {"figsize": (WIDTH, height), "layout": "constrained"} | options
-    return plt.subplots(rows, columns, **options)
+    return plt.subplots(rows, columns, figsize=(WIDTH, height), layout="constrained", **options)
 
 
 def span_ticks(fig: Figure) -> None:
@@ -83,20 +88,17 @@ def span_ticks(fig: Figure) -> None:
     Pictures of matrices, and axes whose ticks were chosen by hand, stay as they are.
     """
     fig.draw_without_rendering()  # the number of ticks depends on the room that the layout leaves
-    plots = [
-        ax for ax in fig.axes if ax.axison and not ax.images and ax.get_label() != "<colorbar>"
-    ]
     # Listed first, as panels that share an axis also share the ticks that are fixed below.
     automatic = [
         axis
-        for ax in plots
+        for ax in fig.axes
+        if ax.axison and not ax.images and ax.get_label() != "<colorbar>"
         for axis in (ax.xaxis, ax.yaxis)
         if isinstance(axis.get_major_locator(), MaxNLocator)
     ]
     for axis in automatic:
         ticks = axis.get_majorticklocs()
-        view = axis.get_view_interval()
-        low, high = np.clip(axis.get_data_interval(), min(view), max(view))
+        low, high = np.clip(axis.get_data_interval(), *sorted(axis.get_view_interval()))
         if low <= high:  # or else it has no data
             slack = (high - low) / 100
             first = ticks[ticks <= low + slack].max(initial=ticks[0])
