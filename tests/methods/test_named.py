@@ -4,9 +4,8 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.optimize import minimize
 from scipy.sparse import csr_array
-from scipy.special import expit, logit
+from scipy.special import logit
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import average_precision_score
 
@@ -17,7 +16,6 @@ from cgin.methods.named.blocks import Block
 from cgin.methods.named.copula import Candidates, Noise, fit_shares
 from cgin.methods.named.features import Features
 from cgin.methods.named.groups import BlockModel, away_grouping
-from cgin.methods.named.regression import logistic
 from cgin.methods.named.rehearsals import rehearsals
 from cgin.methods.named.rules import rule_name, simple_rule
 from cgin.methods.named.stubs import scaled_to_room
@@ -209,18 +207,6 @@ def test_the_shares_of_the_noise_are_found_again():
     found = fit_shares(candidates, tied, rng())
     assert found[:2] == pytest.approx(shares[:2], abs=0.15)
     assert np.prod(1 - found) == pytest.approx(np.prod(1 - shares), abs=0.05)  # what is not shared
-
-
-def test_the_regression_finds_the_optimum():
-    X, offsets = rng().normal(size=(200, 2)), rng(1).normal(size=200)
-    y = rng(2).random(200) < expit(X @ [2, 0] - 1 + offsets)
-
-    def loss(w):
-        p = expit(w[0] + X @ w[1:] + offsets)
-        return -np.log(np.where(y, p, 1 - p)).sum() + [2.5, 10] @ w[1:] ** 2
-
-    found = np.hstack(logistic(X, y, offsets, np.array([5, 20])))
-    assert found == pytest.approx(minimize(loss, np.zeros(3)).x, abs=0.02)
 
 
 def test_a_block_reads_a_product_at_its_pairs():

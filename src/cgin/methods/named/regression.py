@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
+from cgin.methods.glm import LOGISTIC, regress
 from cgin.methods.named import tuning
 from cgin.methods.named.features import Features
 from cgin.methods.named.rehearsals import Rehearsal
@@ -30,7 +31,7 @@ class Regression:
         penalties = tuning.PENALTY * (spread + 0.01) ** 2
         penalties[examples.dtypes == "bool"] = tuning.LIGHT_PENALTY
         penalties[examples.columns.isin(features.analysed)] = tuning.LIGHT_PENALTY
-        constant, slopes = logistic(X - mean, tied, offsets, penalties)
+        constant, slopes = regress(LOGISTIC, X - mean, tied, offsets, penalties)
         self.intercept = constant - slopes @ mean
         self.coefficients = pd.DataFrame(
             {"coefficient": slopes, "standardised": slopes * spread},
@@ -78,42 +79,3 @@ def _examples(
     no_features = pd.DataFrame(index=[0, 1])
     one_of_each = np.array([True, False])
     return no_features, one_of_each, np.full(2, -logit(density))
-
-
-def logistic(
-    X: np.ndarray,
-    y: np.ndarray,
-    offsets: np.ndarray,
-    penalties: np.ndarray,
-) -> tuple[float, np.ndarray]:
-    """Fit P(y) = sigmoid(constant + X · slopes + offsets) by Newton's method, and return the two.
-
-    Each slope adds its penalty times half its square to the loss. scikit-learn's regression takes
-    no offsets, and importing it would add about half a second to a command.
-    """
-    Z = np.insert(X, 0, 1, axis=1)
-    ridge = np.append(0.01, penalties)  # which keeps the constant finite if there is no tie
-
-    def log_odds(weights: np.ndarray) -> np.ndarray:
-        return Z @ weights.astype(Z.dtype) + offsets
-
-    def loss(weights: np.ndarray) -> float:
-        x = log_odds(weights)
-        log_likelihood = x[y].sum() - np.logaddexp(0, x).sum()
-        return -log_likelihood + ridge @ weights**2 / 2
-
-    weights = np.zeros(len(ridge))
-    base_rate = (y.sum() + 0.5) / np.exp(offsets).sum()
-    weights[0] = np.log(base_rate)
-    for _ in range(50):
-        p = expit(log_odds(weights)).astype(Z.dtype)
-        gradient = (p - y) @ Z + ridge * weights
-        root = Z * np.sqrt(p * (1 - p))[:, None]
-        step = np.linalg.solve(root.T @ root + np.diag(ridge), gradient)
-        if gradient @ step < 0.01:  # twice the gain that the step promises
-            break
-        before = loss(weights)
-        while loss(weights - step) > before:
-            step /= 2
-        weights -= step
-    return weights[0], weights[1:]
