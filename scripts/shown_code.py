@@ -9,16 +9,14 @@ import sys
 
 import pandas as pd
 
-from cgin.locations import book_root
-from cgin.publishing.chapters import Book, code_cells, role, tags
+from cgin.publishing.chapters import chapters, code_cells, read, role, tags
 
-BOOK = Book(book_root())
 HIDDEN = {"hide-input", "remove-input", "report"}
 
 
 def lesson(stem):
     """Return the code of each cell outside the exercises, and whether the page shows it."""
-    cells = [cell for cell in code_cells(BOOK.read(stem)) if not role(cell)]
+    cells = [cell for cell in code_cells(read(stem)) if not role(cell)]
     return [(cell.source, HIDDEN.isdisjoint(tags(cell))) for cell in cells]
 
 
@@ -41,13 +39,13 @@ def measure(stems):
         rows[stem] = {
             "shown": count_lines(source for source, shown in cells if shown),
             "hidden": count_lines(source for source, shown in cells if not shown),
-            "say": sum(lines_of_say(cell.source) for cell in code_cells(BOOK.read(stem))),
+            "say": sum(lines_of_say(cell.source) for cell in code_cells(read(stem))),
         }
     return pd.DataFrame.from_dict(rows, orient="index")
 
 
 if __name__ == "__main__":
-    counts = measure(sys.argv[1:] or BOOK.chapters)
+    counts = measure(sys.argv[1:] or chapters())
     median = counts.shown.median()
     counts.loc["in all"] = counts.sum()
     counts["share shown"] = (counts.shown / (counts.shown + counts.hidden)).map("{:.0%}".format)

@@ -11,13 +11,12 @@ from bs4 import BeautifulSoup
 
 from cgin.networks.surveys import simulated_survey
 from cgin.publishing import rerun
-from cgin.publishing.chapters import Book
 
 LONG = "Department of Comparative Literature and Modern Languages, room "
 
 
 def report(folder, **parameters):
-    rerun.run(Book(), "your_network", {k: str(v) for k, v in parameters.items()}, folder / "r.html")
+    rerun.run("your_network", {k: str(v) for k, v in parameters.items()}, folder / "r.html")
     html = (folder / "r.html").read_text("utf-8")
     page = BeautifulSoup(html, "html.parser")
     words = " ".join(page.article.text.split())

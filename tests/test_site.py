@@ -16,12 +16,11 @@ from playwright.sync_api import expect, sync_playwright
 from cgin.locations import book_root
 from cgin.plots import page as helpers
 from cgin.plots import theme
-from cgin.publishing.chapters import Book
+from cgin.publishing.chapters import addresses, chapters
 from cgin.publishing.report import to_html
 from cgin.wording.markdown import as_markdown
 
-BOOK = Book(book_root())
-SITE = BOOK.root / "_build" / "html"
+SITE = book_root() / "_build" / "html"
 PHONE = {"width": 390, "height": 740}
 LAPTOP = {"width": 1280, "height": 720}
 
@@ -159,9 +158,9 @@ def test_each_kind_of_fault_is_noticed(tab, serving, tmp_path):
     }
 
 
-@pytest.mark.parametrize("stem", BOOK.pages)
+@pytest.mark.parametrize("stem", addresses())
 def test_a_page_is_sound(site, tab, stem):
-    assert faults_of(tab, site, SITE, f"{BOOK.address(stem)}.html") == []
+    assert faults_of(tab, site, SITE, f"{addresses()[stem]}.html") == []
 
 
 def in_view(tab, selector):
@@ -240,7 +239,7 @@ def figures(tab, serving, tmp_path):
         helpers.show(theme.figure(height=7)[0], "Tall.", "A tall figure")
         helpers.scrubber((theme.figure()[0] for _ in "ab"), ["First", "Last"], "Two.", "A frame")
     cell = nbformat.v4.new_markdown_cell("\n\n".join(as_markdown(*output) for output in outputs))
-    html = to_html(BOOK, "index", nbformat.v4.new_notebook(cells=[cell]))
+    html = to_html("index", nbformat.v4.new_notebook(cells=[cell]))
     (tmp_path / "index.html").write_text(html, "utf-8")
     tab.goto(serving(tmp_path))
     return tab.locator("article img:visible")
@@ -325,7 +324,7 @@ def test_the_interface_names_each_entry_once_and_copies_no_prompt(site, tab):
 
 
 def test_a_slider_changes_its_figure(site, tab):
-    pages = [f"{BOOK.address(stem)}.html" for stem in BOOK.chapters]
+    pages = [f"{addresses()[stem]}.html" for stem in chapters()]
     with_sliders = [page for page in pages if parsed(SITE / page).select(".scrubber")]
     assert with_sliders
     tab.goto(site + with_sliders[0])
@@ -337,9 +336,9 @@ def test_a_slider_changes_its_figure(site, tab):
 
 
 @pytest.mark.usefixtures("site")
-@pytest.mark.parametrize("stem", BOOK.chapters)
+@pytest.mark.parametrize("stem", chapters())
 def test_a_chapter_downloads_as_a_notebook(stem):
-    page = SITE / f"{BOOK.address(stem)}.html"
+    page = SITE / f"{addresses()[stem]}.html"
     link = parsed(page).select_one("article a[href$='.ipynb']")
     notebook = nbformat.read(Path(page.parent, link["href"]), as_version=4)
     nbformat.validate(notebook)

@@ -499,13 +499,11 @@ shortfall = None
 
 # %% tags=["solution"]
 wheel = cgin.Split(nx.wheel_graph(60), hidden=[0])
-found = cgin.estimate_statistics(wheel.observed, 1, seed, "hubs")
-shortfall = graph_statistics(wheel.graph).mean_degree - found.estimate.mean_degree
+ring = cgin.estimate_statistics(wheel.observed, 1, seed, "hubs")
+shortfall = graph_statistics(wheel.graph).mean_degree - ring.estimate.mean_degree
 
 # %% tags=["solution"]
-say(
-    f"It falls short by **{shortfall:.2f}**, and the interval ends at {found.high.mean_degree:.2f}."
-)
+say(f"It falls short by **{shortfall:.2f}**, and the interval ends at {ring.high.mean_degree:.2f}.")
 
 # %% [markdown] tags=["solution"]
 # What remains is a plain ring, with no sign that it ever had a hub. The missing node could as well have

@@ -55,3 +55,10 @@ def atomic_path(path: Path) -> Iterator[Path]:
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def save(path: Path, text: str) -> None:
+    """Write a text file in one step, and make its folder if need be."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_path(path) as scratch:
+        scratch.write_bytes(text.encode())

@@ -1,12 +1,14 @@
 """A two-chapter book, small enough to run many times."""
 
 import shutil
+from contextlib import contextmanager
 from textwrap import dedent
 
 import pytest
 
 from cgin.locations import book_root
 
+REAL = book_root()
 TOC = """
 format: jb-book
 root: book/index
@@ -95,37 +97,44 @@ def verify(answer, solution):
 """
 
 
-def _write_book(root):
-    from cgin.publishing.chapters import Book
+@contextmanager
+def _small_book(root):
+    """Write the book in `root`, and make it the one that the package reads."""
+    from cgin.publishing.chapters import addresses
 
-    shutil.copytree(book_root() / "book/_static", root / "book/_static")
+    shutil.copytree(REAL / "book/_static", root / "book/_static")
     for name in ("_config.yml", "pyproject.toml", "README.md", "book/references.bib"):
-        shutil.copy(book_root() / name, root / name)
+        shutil.copy(REAL / name, root / name)
     (root / "book/part").mkdir()
     (root / "_toc.yml").write_text(TOC)
     (root / "book/index.py").write_text(INDEX.lstrip())
     (root / "book/part/lesson.py").write_text(LESSON.lstrip())
-    shutil.copy(book_root() / "book/reference/bibliography.md", root / "book")
+    shutil.copy(REAL / "book/reference/bibliography.md", root / "book")
     (root / "book/install.md").write_text("# Install\n\nGet WHEEL.\n\n## Do an exercise\n")
-    return Book(root)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CGIN_BOOK_FOLDER", str(root))
+        addresses.cache_clear()
+        yield root
+    addresses.cache_clear()
 
 
 @pytest.fixture
 def book(tmp_path):
-    return _write_book(tmp_path / "source")
+    with _small_book(tmp_path / "source") as root:
+        yield root
 
 
 @pytest.fixture(scope="module")
 def shared_book(tmp_path_factory):
-    return _write_book(tmp_path_factory.mktemp("source"))
+    with _small_book(tmp_path_factory.mktemp("source")) as root:
+        yield root
 
 
 @pytest.fixture
 def rewrite(book):
-    """Replace the front chapter's text, and return the book."""
+    """Replace the front chapter's text."""
 
     def replace(source):
-        book.pages["index"].write_text(dedent(source).lstrip())
-        return book
+        (book / "book/index.py").write_text(dedent(source).lstrip())
 
     return replace

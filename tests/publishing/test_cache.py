@@ -4,6 +4,7 @@ import pytest
 
 from cgin.networks.downloads import SOURCES
 from cgin.publishing import cache
+from cgin.publishing.chapters import source_file
 
 
 @pytest.fixture
@@ -14,11 +15,11 @@ def key(book, tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "distributions", list)
     monkeypatch.setenv("CGIN_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("CGIN_RESULTS", str(tmp_path / "own"))
-    monkeypatch.setattr(cache, "execute", lambda book, stem, notebook, *_, **__: notebook)
+    monkeypatch.setattr(cache, "execute", lambda stem, notebook, *_, **__: notebook)
 
     def kept():
-        cache.executed(book, ["lesson"], tmp_path / "kept")
-        (file,) = (tmp_path / "kept").iterdir()
+        cache.executed(tmp_path / "kept")
+        (file,) = (tmp_path / "kept").glob("lesson.*")
         return file
 
     return kept
@@ -66,10 +67,10 @@ def test_another_library_version_reruns_a_chapter(key, monkeypatch):
         ("index", "12 //", "13 //", False),
     ],
 )
-def test_only_its_own_code_reruns_a_chapter(key, book, stem, old, new, reruns):
-    before, source = key(), book.pages[stem].read_text()
+def test_only_its_own_code_reruns_a_chapter(key, stem, old, new, reruns):
+    before, source = key(), source_file(stem).read_text()
     assert old in source
-    book.pages[stem].write_text(source.replace(old, new))
+    source_file(stem).write_text(source.replace(old, new))
     assert (key() != before) == reruns
 
 
@@ -78,6 +79,7 @@ def test_a_relative_data_folder_is_found_from_the_build(rewrite, tmp_path, monke
     (tmp_path / "data/words").write_text("found")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("CGIN_DATA", "data")
-    book = rewrite('# %%\nimport os\nprint(open(os.environ["CGIN_DATA"] + "/words").read())')
-    notebook = cache.executed(book, ["index"], tmp_path / "kept")["index"]
+    rewrite('# %%\nimport os\nprint(open(os.environ["CGIN_DATA"] + "/words").read())')
+    source_file("lesson").write_text("")
+    notebook = cache.executed(tmp_path / "kept")["index"]
     assert notebook.cells[0].outputs[0].text == "found\n"

@@ -1,14 +1,13 @@
 import pytest
 
-from cgin.locations import book_root
-from cgin.publishing.chapters import Book, tags
-from cgin.publishing.references import References
+from cgin.publishing.chapters import read, tags
+from cgin.publishing.references import for_site, standalone
 
 
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        ('# %% tags=["hide-imput"]\nx = 1', "cell 1 .*unknown tag 'hide-imput'"),
+        ('# %% tags=["hide-imput"]\nx = 1', "cell 1 .*Unknown tag 'hide-imput'"),
         ("# %%\nx = 1\n# %%\nx = (", "index, cell 2 .*SyntaxError"),
         ('# %% tags=["solution"]\nx = 1', "an exercise is"),
         (
@@ -23,30 +22,31 @@ from cgin.publishing.references import References
     ],
 )
 def test_a_chapter_that_breaks_the_conventions_is_refused(rewrite, source, message):
+    rewrite(source)
     with pytest.raises(ValueError, match=message):
-        rewrite(source).read("index")
+        read("index")
 
 
 def test_a_listed_chapter_must_exist(book):
-    (book.root / "book/index.py").unlink()
+    (book / "book/index.py").unlink()
     with pytest.raises(ValueError, match="no index.py or index.md"):
-        book.read("index")
+        read("index")
 
 
 def test_exercises_are_numbered_whether_prose_or_code_asks_them(rewrite):
-    book = rewrite(
+    rewrite(
         '# %% [markdown] tags=["exercise"]\n# Why?\n# %% [markdown] tags=["solution"]\n# So.\n'
         '# %% tags=["exercise"]\nsay("How?")\n# %% tags=["answer"]\nx = None\n'
         '# %% tags=["solution"]\nx = 1\n# %% tags=["check"]\ndef verify(a, s): pass'
     )
-    sources = [cell.source for cell in book.read("index").cells]
+    sources = [cell.source for cell in read("index").cells]
     assert sources[:4] == ["**Exercise 1.** Why?", "So.", "**Exercise 2.** ", 'say("How?")']
     assert sources[5].endswith('check("index", 2, globals())')
 
 
 def test_only_a_cell_of_prose_hides_itself(rewrite):
-    book = rewrite('# %%\nsay("a")\nsource(f)\n# %%\nx = 1\nsay(f"{x}")')
-    assert [tags(cell) for cell in book.read("index").cells] == [["remove-input"], []]
+    rewrite('# %%\nsay("a")\nsource(f)\n# %%\nx = 1\nsay(f"{x}")')
+    assert [tags(cell) for cell in read("index").cells] == [["remove-input"], []]
 
 
 @pytest.mark.parametrize(
@@ -68,9 +68,8 @@ def test_only_a_cell_of_prose_hides_itself(rewrite):
     ],
 )
 def test_references_suit_their_target(book, written, site, alone):
-    references = References(book, "index")
-    assert references.for_site(written) == site
-    assert references.standalone(written, siblings=["index"]) == alone
+    assert for_site("index", written) == site
+    assert standalone("index", written, siblings=["index"]) == alone
 
 
 @pytest.mark.parametrize(
@@ -78,7 +77,7 @@ def test_references_suit_their_target(book, written, site, alone):
     ["`a[i](x)`", "```python\n@kim2011\n```", "$[0](x)$", "me@kim2011.org", "[a](https://b.org/c)"],
 )
 def test_code_maths_and_addresses_are_left_alone(book, written):
-    assert References(book, "index").for_site(written) == written
+    assert for_site("index", written) == written
 
 
 @pytest.mark.parametrize(
@@ -93,7 +92,7 @@ def test_code_maths_and_addresses_are_left_alone(book, written):
 )
 def test_a_broken_reference_is_refused(book, written, message):
     with pytest.raises(ValueError, match=f"Chapter index: .*{message}"):
-        References(book, "index").standalone(written)
+        standalone("index", written)
 
 
 @pytest.mark.parametrize(
@@ -107,7 +106,6 @@ def test_a_broken_reference_is_refused(book, written, message):
     ],
 )
 def test_a_link_to_the_glossary_lands_on_its_term(written, anchor):
-    references = References(Book(book_root()), "index")
-    assert f'href="reference/glossary.html{anchor}"' in references.for_site(written)
+    assert f'href="reference/glossary.html{anchor}"' in for_site("index", written)
     with pytest.raises(ValueError, match="names no term"):
-        references.standalone("[it](glossary#absent)")
+        standalone("index", "[it](glossary#absent)")

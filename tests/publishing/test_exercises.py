@@ -2,8 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cgin.locations import book_root
-from cgin.publishing.chapters import BOOK_FOLDER, Book
+from cgin.publishing.chapters import read
 from cgin.publishing.exercises import check, close, remember
 from cgin.publishing.parameters import declared
 
@@ -41,8 +40,8 @@ CHAPTER = """
         ("", "wrong. Trying your answer raised AttributeError"),
     ],
 )
-def test_a_check_marks_the_answer_and_leaves_it_alone(rewrite, monkeypatch, capsys, cells, mark):
-    monkeypatch.setenv(BOOK_FOLDER, str(rewrite(CHAPTER).root))
+def test_a_check_marks_the_answer_and_leaves_it_alone(rewrite, capsys, cells, mark):
+    rewrite(CHAPTER)
     remember(seed=3)
     exec(cells, names := {})
     before = dict(names)
@@ -51,8 +50,8 @@ def test_a_check_marks_the_answer_and_leaves_it_alone(rewrite, monkeypatch, caps
     assert names == before
 
 
-def test_a_right_function_may_change_its_argument(rewrite, monkeypatch, capsys):
-    book = rewrite("""
+def test_a_right_function_may_change_its_argument(rewrite, capsys):
+    rewrite("""
         # %% [markdown] tags=["exercise"]
         # Find the largest.
         # %% tags=["answer"]
@@ -64,7 +63,6 @@ def test_a_right_function_may_change_its_argument(rewrite, monkeypatch, capsys):
             numbers = [1, 3, 2]
             assert answer.largest(numbers) == solution.largest(numbers)
     """)
-    monkeypatch.setenv(BOOK_FOLDER, str(book.root))
     for body, mark in [
         ("sort(); return x.pop()", "right"),
         ("append(9); return 9", "wrong"),
@@ -88,7 +86,7 @@ RANKING = "my_auc = 11 / 20; my_ap = (1 / 3 + 2 / 4 + 3 / 5 + 4 / 7) / 4"
     ],
 )
 def test_a_students_other_variables_do_not_change_a_mark(capsys, chapter, seed, cells, mark):
-    defaults = declared(Book(book_root()).read(chapter))
+    defaults = declared(read(chapter))
     remember(**{name: default for name, (default, _) in defaults.items()} | {"seed": seed})
     exec(cells, names := {})
     check(chapter, 1, names)
@@ -103,9 +101,9 @@ def test_a_students_other_variables_do_not_change_a_mark(capsys, chapter, seed, 
         ("assert answer.auc[3] > answer.auc[30] > 0.5", "accepts nonsense for auc"),
     ],
 )
-def test_a_useless_check_fails_the_build(rewrite, monkeypatch, test, message):
+def test_a_useless_check_fails_the_build(rewrite, test, message):
     def audit_of(test):
-        book = rewrite(f"""
+        rewrite(f"""
             # %% [markdown] tags=["exercise"]
             # Find the AUCs.
             # %% tags=["answer"]
@@ -115,8 +113,7 @@ def test_a_useless_check_fails_the_build(rewrite, monkeypatch, test, message):
             # %% tags=["check"]
             def verify(answer, solution): {test}
         """)
-        monkeypatch.setenv(BOOK_FOLDER, str(book.root))
-        exec("\n".join(cell.source for cell in book.read("index", audited=True).cells[1:]), {})
+        exec("\n".join(cell.source for cell in read("index", audited=True).cells[1:]), {})
 
     audit_of("assert answer.auc == solution.auc")
     with pytest.raises(RuntimeError, match=message):

@@ -13,9 +13,9 @@ def prose(markdown):
     )
 
 
-def check(book, output):
+def check(output):
     cell = new_code_cell("code()", id="cell-4", outputs=[output])
-    check_outputs(book, "index", new_notebook(cells=[cell]))
+    check_outputs("index", new_notebook(cells=[cell]))
 
 
 @pytest.mark.parametrize(
@@ -31,6 +31,6 @@ def check(book, output):
     ],
 )
 def test_an_untidy_output_is_refused(book, output, message):
-    check(book, prose("Call `np.array([1])` on a/tmp/file."))
+    check(prose("Call `np.array([1])` on a/tmp/file."))
     with pytest.raises(ValueError, match=rf"Chapter index, cell 4 \(code\(\)\): .*{message}"):
-        check(book, output)
+        check(output)

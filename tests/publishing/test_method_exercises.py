@@ -2,19 +2,17 @@
 
 import pytest
 
-from cgin.locations import book_root
-from cgin.publishing.chapters import Book
-from cgin.publishing.exercises import _afresh, _fault, remember
+from cgin.publishing.chapters import read
+from cgin.publishing.exercises import Exercise, _fault, remember
 from cgin.publishing.parameters import declared
 
 
 def marker(chapter, number, **parameters):
     """Solve an exercise once. Return its names, and a function from an answer's code to a mark."""
-    book = Book(book_root())
-    defaults = {name: default for name, (default, _) in declared(book.read(chapter)).items()}
+    defaults = {name: default for name, (default, _) in declared(read(chapter)).items()}
     remember(**defaults | parameters)
-    exercise = book.exercises(chapter)[number - 1]
-    solved = _afresh(exercise, exercise.blank, exercise.solution, exercise.test)
+    exercise = Exercise(chapter, number)
+    solved = exercise.run(exercise.solved)
 
     def mark(code):
         exec(code, names := dict(solved))

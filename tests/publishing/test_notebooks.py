@@ -6,12 +6,14 @@ import papermill
 import pytest
 
 from cgin.locations import book_root
-from cgin.publishing.chapters import BOOK_FOLDER, role
+from cgin.publishing.chapters import role
 from cgin.publishing.notebooks import write_all
+
+TEACHING = book_root() / "book/reference/teaching.md"
 
 
 def test_a_student_gets_the_blank_and_the_check_but_no_solution(book, tmp_path):
-    _, lesson = write_all(book, tmp_path / "class", student=True)
+    _, lesson = write_all(tmp_path / "class", student=True)
     notebook = nbformat.read(lesson, as_version=4)
     nbformat.validate(notebook)
     assert "This notebook needs" in notebook.cells[0].source
@@ -29,11 +31,8 @@ def test_a_student_gets_the_blank_and_the_check_but_no_solution(book, tmp_path):
         ("product = (", True, "wrong. Trying"),
     ],
 )
-def test_papermill_marks_a_notebook_and_runs_to_its_end(
-    book, tmp_path, monkeypatch, answer, student, mark
-):
-    monkeypatch.setenv(BOOK_FOLDER, str(book.root))
-    notebook = nbformat.read(write_all(book, tmp_path, student)[1], as_version=4)
+def test_papermill_marks_a_notebook_and_runs_to_its_end(book, tmp_path, answer, student, mark):
+    notebook = nbformat.read(write_all(tmp_path, student)[1], as_version=4)
     next(cell for cell in notebook.cells if role(cell) == "answer").source = answer
     with suppress(papermill.PapermillExecutionError):  # reported only once all cells have run
         papermill.execute_notebook(notebook, tmp_path / "marked.ipynb", {"seed": 2})
@@ -53,9 +52,8 @@ def test_papermill_marks_a_notebook_and_runs_to_its_end(
 def test_the_teaching_pages_script_marks_past_a_typo_and_a_hang(
     book, tmp_path, monkeypatch, capsys
 ):
-    monkeypatch.setenv(BOOK_FOLDER, str(book.root))
     monkeypatch.chdir(tmp_path)
-    notebook = nbformat.read(write_all(book, tmp_path, student=True)[1], as_version=4)
+    notebook = nbformat.read(write_all(tmp_path, student=True)[1], as_version=4)
     answer = next(cell for cell in notebook.cells if role(cell) == "answer")
     answer.source = "product = 42"
     for scratch in ["pritn(1)", "import time; time.sleep(600)"]:
@@ -63,7 +61,7 @@ def test_the_teaching_pages_script_marks_past_a_typo_and_a_hang(
     (tmp_path / "handins").mkdir()
     (tmp_path / "handins/al.ipynb").write_text("not a notebook")
     nbformat.write(notebook, tmp_path / "handins/bo.ipynb")
-    page = (book_root() / "book/reference/teaching.md").read_text("utf-8")
+    page = TEACHING.read_text("utf-8")
     script = re.search(r"(?s)```python\n(.*?)```", page)[1]
     quick = "timeout_func=lambda cell: 1 if 'sleep' in cell.source else 300"
     exec(script.replace("timeout=300", quick), {})
@@ -73,11 +71,11 @@ def test_the_teaching_pages_script_marks_past_a_typo_and_a_hang(
 
 
 def test_a_students_work_is_never_replaced(book, tmp_path):
-    write_all(book, tmp_path, student=True)
-    index, lesson = write_all(book, tmp_path, student=True)
+    write_all(tmp_path, student=True)
+    index, lesson = write_all(tmp_path, student=True)
     lesson.write_text("my work")
     index.unlink()
     with pytest.raises(ValueError, match="would replace work .* lesson.ipynb"):
-        write_all(book, tmp_path, student=True)
+        write_all(tmp_path, student=True)
     assert lesson.read_text() == "my work"
     assert not index.exists()

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from cgin.publishing.privacy import without_folders
+from cgin.publishing.privacy import named_files, without_folders
 from cgin.wording.markdown import text
 
 
@@ -23,7 +23,7 @@ def test_no_spelling_of_a_path_keeps_its_folders(tmp_path, monkeypatch, folder, 
     spellings = [value, repr(value), json.dumps(value), text(value), str(file), text(file)]
     cells = [new_code_cell(f"Read {spelling}.") for spelling in spellings]
     notebook = new_notebook(cells=cells, metadata={"papermill": {"path": wrap(value)}})
-    cleaned = without_folders(notebook, {"path": wrap(value), "seed": 1})
+    cleaned = without_folders(notebook, named_files([wrap(value), 1]))
     assert all("mine.py" in cell.source for cell in cleaned.cells)
     written = unescape(nbformat.writes(cleaned))
     assert "secret" not in written
@@ -34,5 +34,5 @@ def test_a_bare_name_that_is_made_absolute_loses_its_folders_too(tmp_path, monke
     monkeypatch.chdir(tmp_path)
     Path("mine.csv").touch()
     notebook = new_notebook(cells=[new_code_cell(f"{tmp_path}/mine.csv and 1/2")])
-    cleaned = without_folders(notebook, {"path": "mine.csv", "share": "1/2", "sep": "/"})
+    cleaned = without_folders(notebook, named_files(["mine.csv", "1/2", "/"]))
     assert cleaned.cells[0].source == "mine.csv and 1/2"

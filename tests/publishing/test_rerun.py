@@ -16,9 +16,7 @@ def test_a_notebook_runs_in_this_interpreter_beside_the_users_files(book, tmp_pa
     monkeypatch.chdir(tmp_path)
     Path("ipykernel.py").write_text("raise SystemExit")
     Path("my {file}.txt").write_text("the user's words")
-    rerun.run(
-        book, "index", {"seed": "3", "path": f"{tmp_path}/my {{file}}.txt"}, Path("out.ipynb")
-    )
+    rerun.run("index", {"seed": "3", "path": f"{tmp_path}/my {{file}}.txt"}, Path("out.ipynb"))
     notebook = nbformat.read("out.ipynb", as_version=4)
     nbformat.validate(notebook)
     assert notebook.metadata.papermill.parameters == {"seed": 3, "path": "my {file}.txt"}
@@ -28,14 +26,14 @@ def test_a_notebook_runs_in_this_interpreter_beside_the_users_files(book, tmp_pa
 
 
 def test_a_chapter_with_report_cells_shows_neither_its_tutorial_nor_code(book, tmp_path):
-    rerun.run(book, "index", {"seed": "3"}, tmp_path / "out.html")
+    rerun.run("index", {"seed": "3"}, tmp_path / "out.html")
     page = BeautifulSoup((tmp_path / "out.html").read_text("utf-8"), "html.parser")
     assert page.title.text == "Your findings"
     assert page.article.text.split() == ["Your", "findings", "6"]
 
 
 def test_a_report_stands_alone_and_keeps_text_as_text(book, tmp_path):
-    rerun.run(book, "lesson", {"seed": "7"}, tmp_path / "out.html")
+    rerun.run("lesson", {"seed": "7"}, tmp_path / "out.html")
     page = BeautifulSoup((tmp_path / "out.html").read_text("utf-8"), "html.parser")
     article, name = page.article, r"<script>$x$ *y* [a](b) @nobody2000 | \(z\)"
     assert f"The seed is 7, and the name is {name}. See the start." in article.text
@@ -62,7 +60,7 @@ def test_a_failure_is_one_message_and_keeps_the_old_output(book, tmp_path, seed,
     output = tmp_path / "out.html"
     output.write_text("earlier")
     with pytest.raises(ValueError, match=message):
-        rerun.run(book, "index", {"seed": seed}, output)
+        rerun.run("index", {"seed": seed}, output)
     assert output.read_text() == "earlier"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["out.html", "source"]
 
@@ -86,4 +84,4 @@ def test_bad_arguments_are_refused_before_the_run(
     monkeypatch.chdir(tmp_path)
     Path("data.html").write_text("mine")
     with pytest.raises(ValueError, match=message):
-        rerun.run(book, stem, typed, Path(output))
+        rerun.run(stem, typed, Path(output))

@@ -15,10 +15,10 @@ import matplotlib.pyplot as plt
 import pytest
 
 from cgin.locations import book_root
-from cgin.publishing.chapters import code_cells, role, tags
+from cgin.publishing.chapters import as_written, chapters, code_cells, role, tags
 
 SCRIPT = runpy.run_path(str(book_root() / "scripts/shown_code.py"))
-CHAPTERS = SCRIPT["BOOK"].chapters
+CHAPTERS = chapters()
 REALLY_RUN = CHAPTERS if os.environ.get("CGIN_RUN_SHOWN") else ["problem_setup", "sgm_evaluation"]
 
 
@@ -61,7 +61,7 @@ def test_no_shown_cell_takes_a_name_from_a_hidden_one(stem):
 
 @pytest.mark.parametrize("stem", CHAPTERS)
 def test_a_solution_needs_only_the_code_that_is_printed(stem):
-    cells = [cell for cell in code_cells(SCRIPT["BOOK"].source(stem)) if role(cell) != "check"]
+    cells = [cell for cell in code_cells(as_written(stem)) if role(cell) != "check"]
     printed = [(cell.source, True) for cell in cells if SCRIPT["HIDDEN"].isdisjoint(tags(cell))]
     found = borrowed_names(printed)
     assert not found, found

@@ -12,7 +12,7 @@ from cgin.publishing import cache, site
 def built(shared_book):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GITHUB_REPOSITORY", "ana/book")
-        return site.build(shared_book)
+        return site.build()
 
 
 def article(file):
@@ -47,7 +47,7 @@ def test_the_download_is_a_plain_notebook(built, shared_book):
     assert "https://github.com/ana/book/raw/notebooks/cgin-" in install.source
     assert "Kipf and Welling (2016)" in title.source
     assert said.outputs[0].data["text/markdown"].endswith("See the start.")
-    assert str(shared_book.root) not in file.read_text("utf-8")
+    assert str(shared_book) not in file.read_text("utf-8")
 
 
 def test_the_site_ships_what_its_links_need(built):
@@ -71,25 +71,25 @@ def test_a_prose_edit_runs_no_code_and_a_warning_keeps_the_old_site(
     built, shared_book, monkeypatch
 ):
     monkeypatch.delattr(cache, "execute")
-    index = shared_book.pages["index"]
+    index = shared_book / "book/index.py"
     index.write_text(index.read_text().replace("Start with", "Begin with"))
-    site.build(shared_book)
+    site.build()
     assert "Begin with" in article(built / "index.html").text
     assert "-12" in article(built / "index.html").select_one(".printed").text
 
     index.write_text(index.read_text().replace("#exercises", "#absent").replace("Begin", "Open"))
     with pytest.raises(ValueError, match="book/index.md.*absent") as failure:
-        site.build(shared_book)
+        site.build()
     assert "Traceback" not in str(failure.value)
     assert "Begin with" in article(built / "index.html").text
 
 
-def test_every_failing_chapter_is_named_with_its_cell(rewrite):
-    book = rewrite("# %% [markdown]\n# # Title\n# %%\nraise ValueError('Bad.')")
-    lesson = book.pages["lesson"]
+def test_every_failing_chapter_is_named_with_its_cell(book, rewrite):
+    rewrite("# %% [markdown]\n# # Title\n# %%\nraise ValueError('Bad.')")
+    lesson = book / "book/part/lesson.py"
     lesson.write_text("# %%\nimport warnings\nwarnings.warn('Careful.')")
     with pytest.raises(ValueError) as failure:
-        site.build(book)
+        site.build()
     failure.match(r"Chapter index, cell 2 \(raise .*\): ValueError: Bad\.")
     failure.match(r"Chapter lesson, cell 1 \(import warnings\): it wrote to stderr: .*Careful")
 
@@ -97,11 +97,11 @@ def test_every_failing_chapter_is_named_with_its_cell(rewrite):
 def test_the_build_leaves_no_event_loop_open(book, tmp_path, monkeypatch):
     loops = []
 
-    def execute(book, stem, notebook, *_, **__):
+    def execute(stem, notebook, *_, **__):
         loops.append(ensure_event_loop())
         return notebook
 
     monkeypatch.setattr(cache.joblib, "cpu_count", lambda: 2)
     monkeypatch.setattr(cache, "execute", execute)
-    cache.executed(book, book.chapters, tmp_path)
+    cache.executed(tmp_path)
     assert [loop.is_closed() for loop in loops] == [True, True]

@@ -7,19 +7,20 @@ from pathlib import Path
 
 import click
 
-PATH = click.Path(path_type=Path)
+from cgin.cli.usage import PATH, option
+
 _EXTRA = "hatchling ipykernel jupyter_book jupytext papermill sphinx-mathjax-offline"
 
 
 @click.command()
-@click.option("-o", "--output", type=PATH, metavar="DIR", help="The site's folder [_build/html].")
-@click.option("--serve", is_flag=True, help="Then serve it on this machine, so that search works.")
+@option("-o,--output DIR", "The site's folder [_build/html].", type=PATH)
+@option("--serve", "Then serve it on this machine, so that search works.", is_flag=True)
 def book(output: Path | None, serve: bool) -> None:
     """Run the chapters that a change affects, and build the site."""
     _require_extra()
-    from cgin.publishing import chapters, site
+    from cgin.publishing import site
 
-    folder = site.build(chapters.Book(), output)
+    folder = site.build(output)
     click.echo(f"The book is in {folder / 'index.html'}")
     if serve:
         _serve(folder)
@@ -27,28 +28,26 @@ def book(output: Path | None, serve: bool) -> None:
 
 @click.command()
 @click.argument("chapter")
-@click.option(
-    "-p", "--parameter", nargs=2, multiple=True, metavar="NAME VALUE", help="Set a parameter."
-)
-@click.option("-o", "--output", type=PATH, required=True, help="An .ipynb or .html file.")
+@option("-p,--parameter NAME VALUE", "Set a parameter.", nargs=2, multiple=True)
+@option("-o,--output", "An .ipynb or .html file.", type=PATH, required=True)
 def run(chapter: str, parameter: tuple[tuple[str, str], ...], output: Path) -> None:
     """Run one chapter with your own parameters. CHAPTER is its file's stem."""
     _require_extra()
-    from cgin.publishing import chapters, rerun
+    from cgin.publishing import rerun
 
-    rerun.run(chapters.Book(), chapter, dict(parameter), output)
+    rerun.run(chapter, dict(parameter), output)
     click.echo(f"Wrote {output}")
 
 
 @click.command()
-@click.option("-o", "--output", type=PATH, metavar="DIR", required=True, help="The folder.")
-@click.option("--student", is_flag=True, help="Take the solutions out, and leave the checks in.")
+@option("-o,--output DIR", "The folder.", type=PATH, required=True)
+@option("--student", "Take the solutions out, and leave the checks in.", is_flag=True)
 def notebooks(output: Path, student: bool) -> None:
     """Write every chapter as a notebook, for Jupyter or papermill."""
     _require_extra()
-    from cgin.publishing import chapters, notebooks
+    from cgin.publishing.notebooks import write_all
 
-    files = notebooks.write_all(chapters.Book(), output, student)
+    files = write_all(output, student)
     click.echo(f"Wrote {len(files)} notebooks to {output}")
 
 

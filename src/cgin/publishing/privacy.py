@@ -3,50 +3,49 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from nbformat import NotebookNode
 
 from cgin.wording.markdown import text
 
 
-def without_folders(notebook: NotebookNode, values: dict[str, Any]) -> NotebookNode:
-    """Return a copy in which each path among the parameters' `values` is a bare file name."""
+def named_files(values: Iterable[Any]) -> dict[str, Path]:
+    """Return the files that parameters name, also in ``mine.py:fit`` or a list, by their text."""
+    found = {}
+    for value in values:
+        if isinstance(value, list):
+            found.update(named_files(value))
+        elif isinstance(value, str):
+            for piece in [value, *map(str.strip, value.split(","))]:
+                for typed in [piece, piece.rpartition(":")[0]]:
+                    # Unlike pathlib, these accept any text, and most values are not paths.
+                    path = os.path.expanduser(typed)  # noqa: PTH111
+                    if os.path.exists(path) and Path(typed).name:  # noqa: PTH110
+                        found[typed] = Path(path)
+    return found
+
+
+def without_folders(notebook: NotebookNode, files: dict[str, Path]) -> NotebookNode:
+    """Return a copy in which each of the `named_files` is a bare file name."""
+    if not files:
+        return notebook
     short = {}
-    for typed in paths(list(values.values())):
-        path = Path(typed).expanduser()
-        for long in {typed, str(path), str(path.absolute()), str(path.resolve())}:
+    for typed, path in files.items():
+        for long in map(str, [typed, path, path.absolute(), path.resolve()]):
             # As typed, as prose escapes it, and as Python or papermill quotes it.
             for spell in (str, text, lambda s: repr(s)[1:-1], lambda s: json.dumps(s)[1:-1]):
                 short[spell(long)] = spell(path.absolute().name)
-    short = {long: name for long, name in short.items() if long != name}
-    if not short:
-        return notebook
     choices = "|".join(map(re.escape, sorted(short, key=len, reverse=True)))
     pattern = re.compile(rf"(?<![\w+/])({choices})(?![\w+])")
 
     def clean(item: Any) -> Any:
         if isinstance(item, dict):
-            return {key: clean(value) for key, value in item.items()}
+            return NotebookNode({key: clean(item[key]) for key in item})
         if isinstance(item, list):
             return list(map(clean, item))
         return pattern.sub(lambda found: short[found[0]], item) if isinstance(item, str) else item
 
-    return nbformat.from_dict(clean(notebook))
-
-
-def paths(value: Any) -> Iterator[str]:
-    """Yield what names a file, also in ``mine.py:fit`` or a list with commas."""
-    if isinstance(value, list):
-        for item in value:
-            yield from paths(item)
-    elif isinstance(value, str):
-        pieces = {value, *map(str.strip, value.split(","))}
-        for piece in pieces | {piece.rpartition(":")[0] for piece in pieces}:
-            # Unlike pathlib, these accept any text, and most values are not paths.
-            exists = os.path.exists(os.path.expanduser(piece))  # noqa: PTH110, PTH111
-            if exists and Path(piece).name:
-                yield piece
+    return clean(notebook)

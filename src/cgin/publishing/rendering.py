@@ -15,51 +15,42 @@ _BLANKS = (
 )
 
 
-def to_markdown(notebook: NotebookNode, fold_code: bool = False) -> str:
-    """Return a chapter's prose, code and outputs. With `fold_code`, only blanks start open."""
-    blocks: list[str] = []
-    for part, cells in groupby(notebook.cells, key=_part):
-        body = _join(cells, fold_code and not part)
+def to_markdown(notebook: NotebookNode) -> str:
+    """Return a chapter's prose, code and outputs."""
+    blocks = []
+    for part, cells in groupby(notebook.cells, role):
+        body = "\n\n".join(_blocks(cells))
         if part == "exercise":
-            blocks += [_BLANKS] * (_BLANKS not in blocks)
+            if _BLANKS not in blocks:
+                blocks.append(_BLANKS)
             body = element("div", body, "exercise")
         elif part == "solution":
             body = dropdown("Solution", body, "solution")
-        elif part == "check":
-            continue  # only a notebook can run it
-        elif part == "parameters" and fold_code:
-            body = dropdown("Parameters", body, "show-code")
-        blocks.append(body)
+        if part != "check":  # only a notebook can run that
+            blocks.append(body)
     return "\n\n".join(blocks) + "\n"
 
 
-def _part(cell: NotebookNode) -> str | None:
-    return "parameters" if {"parameters", "injected-parameters"} & set(tags(cell)) else role(cell)
-
-
-def _join(cells: Iterable[NotebookNode], fold_code: bool) -> str:
-    """Join cells. Folded code with nothing shown in between shares one dropdown."""
-    pieces = [piece for cell in cells for piece in _pieces(cell, fold_code) if piece[1]]
-    blocks = []
-    for folded, run in groupby(pieces, key=lambda piece: piece[0]):
+def _blocks(cells: Iterable[NotebookNode]) -> Iterator[str]:
+    """Yield the Markdown of cells. Folded code with nothing shown in between shares a dropdown."""
+    pieces = [piece for cell in cells for piece in _pieces(cell) if piece[1]]
+    for title, run in groupby(pieces, lambda piece: piece[0]):
         body = "\n\n".join(markdown for _, markdown in run)
-        blocks.append(dropdown("Show code", body, "show-code") if folded else body)
-    return "\n\n".join(blocks)
+        yield dropdown(title, body, "show-code") if title else body
 
 
-def _pieces(cell: NotebookNode, fold_code: bool) -> Iterator[tuple[bool, str]]:
-    """Yield a cell's pieces of Markdown, each after whether it is folded."""
+def _pieces(cell: NotebookNode) -> Iterator[tuple[str, str]]:
+    """Yield a cell's pieces of Markdown, each after the title of the dropdown that holds it."""
     if cell.cell_type != "code":
-        yield False, cell.source
+        yield "", cell.source
         return
     if "remove-input" not in tags(cell):
-        code = element("div", fenced(cell.source, "python"), "code-cell")
-        yield fold_code or "hide-input" in tags(cell), code
-    for printed, outputs in groupby(
-        cell.outputs, key=lambda output: output.output_type == "stream"
-    ):
+        title = cell.metadata.get("dropdown", "Show code") if "hide-input" in tags(cell) else ""
+        yield title, element("div", fenced(cell.source, "python"), "code-cell")
+    for printed, outputs in groupby(cell.outputs, lambda output: "text" in output):
         if printed:
             lines = "".join(output.text for output in outputs)
-            yield False, element("div", fenced(lines, "text"), "printed")
+            yield "", element("div", fenced(lines, "text"), "printed")
         else:
-            yield from ((False, as_markdown(out.data, out.metadata)) for out in outputs)
+            for output in outputs:
+                yield "", as_markdown(output.data, output.metadata)

@@ -3,28 +3,30 @@
 import sys
 from pathlib import Path
 
-from cgin.files import atomic_path, obstacle
-from cgin.publishing import parameters
-from cgin.publishing.chapters import Book, code_cells
+from cgin.files import obstacle, save
+from cgin.publishing.chapters import code_cells, read
 from cgin.publishing.notebooks import portable
-from cgin.publishing.privacy import paths, without_folders
+from cgin.publishing.parameters import convert
+from cgin.publishing.privacy import named_files, without_folders
 from cgin.publishing.report import to_html
 from cgin.publishing.running import execute
 
+_WRITERS = {".ipynb": portable, ".html": to_html}
 
-def run(book: Book, stem: str, typed: dict[str, str], output: Path) -> None:
+
+def run(stem: str, typed: dict[str, str], output: Path) -> None:
     """Check everything that can be checked, then run the chapter and write `output`."""
-    notebook = book.read(stem)
-    values = parameters.convert(stem, notebook, typed)
+    notebook = read(stem)
+    values = convert(stem, notebook, typed)
     output = output.expanduser()
-    inputs = [Path(path).expanduser() for path in paths(list(values.values()))]
-    if cause := obstacle(output, output.suffix, (".ipynb", ".html"), inputs):
+    inputs = named_files(values.values())
+    if cause := obstacle(output, output.suffix, _WRITERS, list(inputs.values())):
         raise ValueError(f"Cannot write {output}: {cause}.")
-    executed = execute(book, stem, notebook, values)
+    executed = execute(stem, notebook, values)
     for cell in code_cells(executed):
         # A warning is for the one who runs it, and names their folders.
-        sys.stderr.writelines(o.text for o in cell.outputs if o.get("name") == "stderr")
-        cell.outputs = [o for o in cell.outputs if o.get("name") != "stderr"]
-    write = to_html if output.suffix.lower() == ".html" else portable
-    with atomic_path(output) as scratch:
-        scratch.write_text(write(book, stem, without_folders(executed, values)), "utf-8")
+        for warning in [each for each in cell.outputs if each.get("name") == "stderr"]:
+            sys.stderr.write(warning.text)
+            cell.outputs.remove(warning)
+    write = _WRITERS[output.suffix.lower()]
+    save(output, write(stem, without_folders(executed, inputs)))

@@ -8,21 +8,23 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import papermill
+from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpec
-from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
-from cgin.publishing.chapters import BOOK_FOLDER, Book, locate
+from cgin.publishing.chapters import locate
 
-_THREADS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
 # Papermill sees only the name of an error's class, so every kind of ValueError is given that name.
 _PLAIN_NAME = "lambda shell, _, error, trace, **__: shell.showtraceback((ValueError, error, trace))"
 # The libraries make a million lasting objects, which the collector would keep scanning.
 _START = f"""import gc; gc.set_threshold(100_000); del gc
 get_ipython().set_custom_exc((ValueError,), {_PLAIN_NAME})"""
 _KERNEL = [
-    *(sys.executable, "-P", "-m", "ipykernel_launcher", "-f", "{connection_file}"),
+    sys.executable,
+    "-Pm",
+    "ipykernel_launcher",
+    "--IPKernelApp.connection_file={connection_file}",
     "--IPKernelApp.ignore_cwd=True",  # a user's own scripts must not shadow a library
     "--HistoryManager.enabled=False",
     f"--IPKernelApp.code_to_run={_START}",
@@ -30,11 +32,7 @@ _KERNEL = [
 
 
 def execute(
-    book: Book,
-    stem: str,
-    notebook: NotebookNode,
-    parameters: dict[str, Any],
-    for_site: bool = False,
+    stem: str, notebook: NotebookNode, parameters: dict[str, Any], for_site: bool = False
 ) -> NotebookNode:
     """Return an executed copy of a chapter.
 
@@ -46,13 +44,20 @@ def execute(
             "IPYTHONDIR": folder,  # no start-up files of the user's
             "MPLBACKEND": "module://matplotlib_inline.backend_inline",
             "TQDM_DISABLE": "1",
-            BOOK_FOLDER: str(book.root.absolute()),
         }
         if for_site:
-            environment |= {f"{library}_NUM_THREADS": "1" for library in _THREADS}
-            for name in filter(os.environ.get, ("CGIN_DATA", "CGIN_RESULTS")):
-                environment[name] = str(Path(os.environ[name]).expanduser().absolute())
-        manager = _manager(env=environment, cwd=folder if for_site else None)
+            for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
+                environment[f"{library}_NUM_THREADS"] = "1"
+            for name in filter(os.getenv, ("CGIN_DATA", "CGIN_RESULTS")):
+                environment[name] = str(Path(environment[name]).expanduser().absolute())
+
+        class Manager(AsyncKernelManager):
+            kernel_spec = KernelSpec(argv=_KERNEL)
+
+            async def start_kernel(self, **_: Any) -> None:  # type: ignore[override]
+                cwd = folder if for_site else None
+                await super().start_kernel(env=environment, cwd=cwd, stdout=DEVNULL, stderr=DEVNULL)
+
         try:
             executed = papermill.execute_notebook(
                 notebook,
@@ -60,7 +65,7 @@ def execute(
                 parameters,
                 progress_bar=False,
                 start_timeout=300,
-                kernel_manager_class=manager,
+                kernel_manager_class=Manager,
                 shutdown_kernel="immediate",
             )
         except papermill.PapermillExecutionError as error:
@@ -74,15 +79,3 @@ def execute(
             raise ValueError(f"Chapter {stem}: its kernel died. Did memory run out?") from error
     executed.metadata.papermill.update(input_path=f"{stem}.ipynb", output_path=None)
     return executed
-
-
-def _manager(**launch: Any) -> type[AsyncKernelManager]:
-    class Manager(AsyncKernelManager):
-        @property
-        def kernel_spec(self) -> KernelSpec:
-            return KernelSpec(argv=_KERNEL, language="python")
-
-        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-            await super().start_kernel(**options | launch, stdout=DEVNULL, stderr=DEVNULL)
-
-    return Manager

@@ -9,28 +9,26 @@ from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
 
-from cgin.publishing.chapters import Book
+from cgin.files import save
+from cgin.publishing.chapters import addresses
 
 _UNREAD = "details.show-code, details.solution, .launch, .headerlink, .math, .toctree-wrapper"
-_BLOCKS = ["p", "li", "dt", "dd", "td", "th", "pre", "summary"]
 
 
-def write_index(book: Book, site: Path) -> None:
+def write_index(site: Path) -> None:
     """Put our index in the place of Sphinx's, and leave Sphinx's search nothing to do."""
-    entries: list[dict[str, str]] = []
-    for address in (f"{book.address(stem)}.html" for stem in book.pages):
-        page = BeautifulSoup((site / address).read_text("utf-8"), "html.parser")
-        for article in page.select("article.bd-article"):
-            entries += _entries(article, address)
-    (site / "searchindex.js").write_text(f"showResults({json.dumps(entries)});", "utf-8")
-    (site / "_static/searchtools.js").write_text("")
+    entries = [entry for page in addresses().values() for entry in _entries(site, f"{page}.html")]
+    save(site / "searchindex.js", f"showResults({json.dumps(entries)});")
+    save(site / "_static/searchtools.js", "")
 
 
-def _entries(article: Tag, address: str) -> Iterator[dict[str, str]]:
+def _entries(site: Path, address: str) -> Iterator[dict[str, str]]:
     """Yield each glossary term, documented name and section, with its own prose and code."""
+    html = (site / address).read_text("utf-8")
+    [article] = BeautifulSoup(html, "html.parser").select("article.bd-article")
     for unread in article.select(_UNREAD):
         unread.extract()
-    for block in article.find_all(_BLOCKS):
+    for block in article.select("p, li, dt, dd, td, th, pre, summary"):
         block.append(" ")
     page = _words(article.select("h1")[0])
     # Innermost first, as each is taken out of the one around it.
@@ -39,14 +37,15 @@ def _entries(article: Tag, address: str) -> Iterator[dict[str, str]]:
             title = str(place["id"]) if place.select(".sig-name") else _words(place)
             body = place.find_next_siblings("dd")[0]
         else:
-            title, body = _words(place.select("h1, h2, h3, h4")[0].extract()), place
-        code = [block.extract() for block in body.select("pre")]
+            title = _words(place.select("h1, h2, h3, h4")[0].extract())
+            body = place
+        code = " ".join(_words(block.extract()) for block in body.select("pre"))
         yield {
             "url": f"{address}#{place['id']}",
             "page": page,
             "title": title,
             "text": _words(body),
-            "code": " ".join(map(_words, code)),
+            "code": code,
         }
         place.extract()
         if not place.find_next_sibling("dt"):

@@ -11,98 +11,101 @@ from tempfile import TemporaryDirectory
 
 import pooch
 
-from cgin.locations import PACKAGE
-from cgin.publishing import cache, destination, distribution, search
-from cgin.publishing.chapters import Book, for_audience
-from cgin.publishing.distribution import FOLDER
+from cgin.files import save
+from cgin.locations import PACKAGE, book_root, book_text
+from cgin.publishing import cache, destination, references, search
+from cgin.publishing.chapters import addresses, chapters, read, without
+from cgin.publishing.distribution import FOLDER, launchers, wheel, write_package
 from cgin.publishing.notebooks import portable
-from cgin.publishing.references import References
 from cgin.publishing.rendering import to_markdown
-from cgin.wording import citations
+from cgin.wording.citations import describe, works
 from cgin.wording.markdown import ANCHOR, anchor, element
 
 _JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
 
 
-def build(book: Book, output: Path | None = None) -> Path:
+def build(output: Path | None = None) -> Path:
     """Build the site in `output`, which is left as it was if anything fails."""
-    installed = book.root.is_relative_to(PACKAGE)
-    folder = (output or (Path.cwd() if installed else book.root) / "_build/html").expanduser()
-    home = Path(pooch.os_cache("cgin")) if installed else book.root / "_build"
+    folder = book_root() / "_build/html"
+    kept = folder.parent
+    if folder.is_relative_to(PACKAGE):  # it is installed
+        folder = Path.cwd() / "_build/html"
+        kept = pooch.os_cache("cgin")
+    folder = (output or folder).expanduser()
     # Made first, so that a bad link or citation does not wait for the run.
-    for_students = {s: portable(book, s, book.read(s), student=True) for s in book.chapters}
-    notebooks = cache.executed(book, book.chapters, home / "chapters")
+    for_students = {stem: portable(stem, read(stem), student=True) for stem in chapters()}
+    notebooks = cache.executed(kept / "chapters")
     # Sphinx starts afresh each time, so it can keep no stale page and forget no warning.
     with TemporaryDirectory(prefix="cgin-") as scratch:
-        stage = Path(scratch).resolve()
-        _stage_sources(book, stage)
-        pages = {s: to_markdown(for_audience(n, left_out="report")) for s, n in notebooks.items()}
-        anchors = {f"{s}#{name}" for s, page in pages.items() for name in ANCHOR.findall(page)}
-        for stem, page in pages.items():
-            _stage_chapter(book, stem, References(book, stem).for_site(page, anchors), stage)
-        site = _jupyter_book(stage)
-        search.write_index(book, site)
-        distribution.write_package(book, site / FOLDER)
+        checkout = Path(scratch).resolve()
+        site = checkout / "_build/html"
+        _copy_project(checkout)
+        write_package(checkout, site / FOLDER)
+        pages = {}
         for stem, notebook in notebooks.items():
-            _write(site / FOLDER / f"{stem}.ipynb", portable(book, stem, notebook).encode())
-            _write(site / FOLDER / f"{stem}_student.ipynb", for_students[stem].encode())
+            pages[stem] = to_markdown(without("report", notebook))
+            save(site / FOLDER / f"{stem}.ipynb", portable(stem, notebook))
+            save(site / FOLDER / f"{stem}_student.ipynb", for_students[stem])
+        _write_pages(pages, checkout / "book")
+        _jupyter_book(checkout)
+        search.write_index(site)
         destination.publish(site, folder)
     return folder
 
 
-def _stage_sources(book: Book, stage: Path) -> None:
-    """Copy all but the chapters, with ``book/`` as the site's top folder."""
-    left_out = shutil.ignore_patterns("*.py", "results", "__pycache__", ".*")
-    shutil.copytree(book.root / "book", stage, ignore=left_out, dirs_exist_ok=True)
-    for stem in book.pages.keys() - book.chapters:
-        myst = References(book, stem).in_myst(book.pages[stem].read_text("utf-8"))
-        myst = myst.replace("WHEEL", distribution.wheel(book))
+def _copy_project(checkout: Path) -> None:
+    """Put a checkout together from its parts, as an installed package has none."""
+    left_out = shutil.ignore_patterns("_book", "__pycache__", ".*")
+    shutil.copytree(PACKAGE, checkout / "src/cgin", ignore=left_out)
+    shutil.copytree(book_root() / "book", checkout / "book", ignore=left_out)
+    for name in ("pyproject.toml", "README.md", "_config.yml", "_toc.yml"):
+        shutil.copy(book_root() / name, checkout)
+
+
+def _write_pages(pages: dict[str, str], stage: Path) -> None:
+    """Make a copy of ``book/`` the site's top folder, with MyST for each of the chapters' pages."""
+    save(stage / "_toc.yml", re.sub(r"(root|file): +book/", r"\1: ", book_text("_toc.yml")))
+    anchors = {f"{stem}#{name}" for stem in pages for name in ANCHOR.findall(pages[stem])}
+    for stem, address in addresses().items():
+        if stem in pages:
+            myst = _chapter(stem, references.for_site(stem, pages[stem], anchors), stage)
+        else:
+            myst = references.in_myst(stem, book_text(f"book/{address}.md"))
+            myst = myst.replace("WHEEL", wheel())
         if stem == "bibliography":
-            for key in citations.in_order(citations.works()):
-                myst += f"\n{anchor(key)}{citations.describe(key)}\n"
-        _write(stage / f"{book.address(stem)}.md", myst.encode())
-    shutil.copyfile(book.root / "_config.yml", stage / "_config.yml")
-    contents = (book.root / "_toc.yml").read_text("utf-8")
-    (stage / "_toc.yml").write_text(re.sub(r"(root|file): +book/", r"\1: ", contents), "utf-8")
+            for key in sorted(works()):
+                myst += f"\n{anchor(key)}{describe(key)}\n"
+        save(stage / f"{address}.md", myst)
 
 
-def _stage_chapter(book: Book, stem: str, page: str, stage: Path) -> None:
-    """Write a chapter's page and its figures."""
-    address = book.address(stem)
-    top = "../" * address.count("/")
+def _chapter(stem: str, myst: str, stage: Path) -> str:
+    """Return a chapter's page with links to its notebooks, and move its figures to files."""
+    top = references.to_top(stem)
 
     def to_file(found: re.Match[str]) -> str:
         png = b64decode(found[1])
-        name = f"_static/figures/{sha256(png).hexdigest()[:16]}.png"
-        _write(stage / name, png)
+        name = f"_static/figure-{sha256(png).hexdigest()[:16]}.png"
+        (stage / name).write_bytes(png)
         return f'src="{top}{name}"'
 
-    markdown = re.sub(r'src="data:image/png;base64,([^"]+)"', to_file, page)
+    myst = re.sub(r'src="data:image/png;base64,([^"]+)"', to_file, myst)
     links = [
         f'<a href="{top}{FOLDER}/{stem}.ipynb" download>Notebook with solutions</a>',
         f'<a href="{top}{FOLDER}/{stem}_student.ipynb" download>Student copy</a>',
-        *(f"[Run in {name}]({url})" for name, url in distribution.launchers(stem).items()),
-        f"[How to run it](/{book.address('install')}.md)",
+        *launchers(stem),
+        f"[How to run it](/{addresses()['install']}.md)",
     ]
     launch = element("div", " · ".join(links), "launch")
-    markdown = re.sub(r"(?m)^# .*\n", lambda title: f"{title[0]}\n{launch}\n\n", markdown, count=1)
-    _write(stage / f"{address}.md", markdown.encode())
+    return re.sub(r"(?m)^# .*\n", rf"\g<0>\n{launch}\n\n", myst, count=1)
 
 
-def _jupyter_book(stage: Path) -> Path:
+def _jupyter_book(checkout: Path) -> None:
     sys.stderr.write("Building the pages\n")
-    command = [sys.executable, "-P", "-c", _JUPYTER_BOOK, "build", ".", "-q", "-W", "--keep-going"]
-    done = subprocess.run(
-        command, cwd=stage, capture_output=True, encoding="utf-8", errors="replace"
-    )
+    command = [sys.executable, "-P", "-c", _JUPYTER_BOOK, "build", "book", "-qW", "--keep-going"]
+    done = subprocess.run(command, cwd=checkout, capture_output=True)
     if done.returncode:
+        messages = re.sub(r"\x1b\[[\d;]*m", "", done.stderr.decode(errors="replace"))
         # Jupyter Book's own traceback follows Sphinx's messages, and adds nothing to them.
-        messages = done.stderr.partition('Traceback (most recent call last):\n  File "<string>"')[0]
-        messages = re.sub(r"\x1b\[[\d;]*m", "", messages or done.stderr).replace(str(stage), "book")
+        messages = re.sub(r'(?s)\nTraceback \([\w ]+\):\s+File "<string>".*', "", messages)
+        messages = messages.replace(str(checkout / "book"), "book")
         raise ValueError(f"Sphinx refused the pages:\n{messages.strip()}")
-    return stage / "_build" / "html"
-
-
-def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content)

@@ -1,26 +1,25 @@
 """Find the links and citations in a chapter's Markdown, and write citations out in words."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
-from pathlib import PurePosixPath
+from pathlib import Path
 
-from pybtex.database import Entry, Person, parse_file
+from pybtex.database import Entry, parse_string
+from pybtex.textutils import abbreviate
 
-from cgin.locations import book_root
+from cgin.locations import book_text
 
 Link = Callable[[str, str, str], str]  # of the words, the page's stem and the anchor
 _KEY = r"@[a-z]+\d{4}[a-z]*"
 _TOKEN = re.compile(
-    rf"""
+    rf"""(?xms)
     (?P<myst>^[ ]*(?:`{{3,}}|:{{3,}})\{{[\w:-]+\}} | (?<![\w\\}}^$`])\{{[a-z:]+\}}(?=`))
     | (?P<fence>`+).+?(?<!`)(?P=fence)(?!`)
     | (?P<dollars>\$\$?)[^$]+(?P=dollars)
-    | \[(?P<cited>{_KEY}(?:;\s+{_KEY})*)\]
-    | (?<![\w/])(?P<named>{_KEY})\b
-    | (?<!!)\[(?P<words>[^\[\]]+)\]\((?P<page>[\w./-]+)(?P<anchor>\#[\w-]+)?\)
-    """,
-    re.VERBOSE | re.MULTILINE | re.DOTALL,
+    | (?P<citation>\[{_KEY}(?:;\s+{_KEY})*\] | (?<![\w/]){_KEY}\b)
+    | (?<!!)\[(?P<words>[^\[\]]+)\]\((?P<page>[\w./-]+)(?P<anchor>(?:\#[\w-]+)?)\)
+    """
 )
 
 
@@ -33,68 +32,78 @@ def rewrite(markdown: str, link: Link = unlinked) -> str:
     """Replace ``[words](stem#anchor)``, ``[@key]`` and ``@key``, outside code and maths."""
 
     def replace(found: re.Match[str]) -> str:
+        written = found[0]
         if found["myst"]:
-            raise ValueError(f"{found[0]} would show raw in Jupyter. Write plain Markdown.")
+            raise ValueError(f"{written} would show raw in Jupyter. Write plain Markdown.")
         if found["page"]:
-            return link(found["words"], PurePosixPath(found["page"]).stem, found["anchor"] or "")
-        keys = re.findall(r"@(\w+)", found["cited"] or found["named"] or "")
-        return cite(keys, bool(found["named"]), link) if keys else found[0]
+            return link(found["words"], Path(found["page"]).stem, found["anchor"])
+        if found["citation"]:
+            return cite(re.findall(r"\w+", written), written.startswith("@"), link)
+        return written
 
     return _TOKEN.sub(replace, markdown)
 
 
+def works_cited(markdown: str) -> str:
+    """Return a section that lists the works which some Markdown cites, or nothing."""
+    citations = " ".join(found["citation"] or "" for found in _TOKEN.finditer(markdown))
+    keys = works().keys() & re.findall(r"\w+", citations)
+    lines = "".join(f"\n- {describe(key)}" for key in sorted(keys))
+    return f"## References\n{lines}" if lines else ""
+
+
 @cache
 def works() -> dict[str, Entry]:
-    """Return the entries of ``book/references.bib``."""
-    return dict(parse_file(book_root() / "book/references.bib").entries)
+    """Return the entries of ``book/references.bib``. Their keys sort by surname and year."""
+    return dict(parse_string(book_text("book/references.bib"), "bibtex").entries)
 
 
 def cite(keys: list[str], named: bool = True, link: Link = unlinked) -> str:
     """Return "Kim and Leskovec (2011)", or "(Kim and Leskovec, 2011)" if it is not `named`."""
-    if unknown := [key for key in keys if key not in works()]:
-        raise ValueError(f"@{unknown[0]} is not in references.bib.")
-    pattern = "{} ({})" if named else "{}, {}"
-    words = {key: pattern.format(_authors(key), works()[key].fields["year"]) for key in keys}
-    links = "; ".join(link(words[key], "bibliography", f"#{key}") for key in keys)
-    return links if named else f"({links})"
-
-
-def in_order(keys: Iterable[str]) -> list[str]:
-    """Sort keys as a reader looks them up: by the authors' names, then the year."""
-    return sorted(keys, key=lambda key: (_surname(_people(key)[0]).casefold(), cite([key])))
+    links = []
+    for key in keys:
+        if key not in works():
+            raise ValueError(f"@{key} is not in references.bib.")
+        year = works()[key].fields["year"]
+        words = _authors(key) + (f" ({year})" if named else f", {year}")
+        links.append(link(words, "bibliography", f"#{key}"))
+    citation = "; ".join(links)
+    return citation if named else f"({citation})"
 
 
 def describe(key: str) -> str:
     """Return a work's full reference, led by the words that cite it."""
-    fields = {name.lower(): _plain(value) for name, value in works()[key].fields.items()}
-    people = ", ".join(f"{_initials(p)} {_surname(p)}".strip() for p in _people(key))
-    where = [fields[name] for name in ("journal", "booktitle", "note") if name in fields]
-    parts = [f"**{cite([key])}**", people, f"*{fields['title']}*", *where]
+    fields = works()[key].fields
+    people = ", ".join(map(" ".join, _people(key)))
+    where = filter(None, map(fields.get, ["journal", "booktitle", "note"]))
+    sentences = ". ".join([f"**{cite([key])}**", people, f"*{fields['title']}*", *where, ""])
     address = f"https://doi.org/{fields['doi']}" if "doi" in fields else fields.get("url")
-    sentences = " ".join(part + "." * (not part.endswith("?*")) for part in parts)
-    return f"{sentences} <{address}>" if address else sentences
+    if address:
+        sentences += f"<{address}>"
+    return _unbraced(sentences).replace("?*.", "?*")
 
 
 def _authors(key: str) -> str:
     """Name a work's authors, with the first one's initials if a namesake leads another work."""
-    first, *others = _people(key)
-    leaders = [_people(other)[0] for other in works()]
-    namesakes = {_initials(p)[:1] for p in leaders if _surname(p) == _surname(first)}
-    name = f"{_initials(first)} {_surname(first)}" if len(namesakes) > 1 else _surname(first)
-    return f"{name} et al." if len(others) > 1 else " and ".join([name, *map(_surname, others)])
+    (initials, surname), *others = _people(key)
+    leaders = [_people(work)[0] for work in works()]
+    if any(name == surname and given[:1] != initials[:1] for given, name in leaders):
+        surname = f"{initials} {surname}"
+    if len(others) > 1:
+        return f"{surname} et al."
+    return " and ".join([surname, *(name for _, name in others)])
 
 
-def _people(key: str) -> list[Person]:
-    return works()[key].persons["author"]
+@cache
+def _people(key: str) -> list[tuple[str, str]]:
+    """Return the initials and the surname of each author."""
+    people = []
+    for person in works()[key].persons["author"]:
+        initials = abbreviate(" ".join(person.bibtex_first_names))
+        surname = " ".join(person.prelast_names + person.last_names)
+        people.append((initials, _unbraced(surname)))
+    return people
 
 
-def _surname(person: Person) -> str:
-    return _plain(" ".join(person.prelast_names + person.last_names))
-
-
-def _initials(person: Person) -> str:
-    return " ".join(f"{_plain(name)[0]}." for name in person.first_names + person.middle_names)
-
-
-def _plain(field: str) -> str:
+def _unbraced(field: str) -> str:
     return re.sub("[{}]", "", field)
