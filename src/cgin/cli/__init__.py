@@ -12,15 +12,20 @@ from cgin.cli import book, network, reproduce
 from cgin.options import called_from
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    commands=[
+        network.complete,
+        network.evaluate,
+        book.book,
+        book.run,
+        book.notebooks,
+        reproduce.reproduce,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(package_name="cgin", message="cgin %(version)s")
 def cgin() -> None:
     """Infer the missing nodes of a network, and reproduce the paper on C-GIN."""
-
-
-for command in (network.complete, network.evaluate, book.book, book.run, book.notebooks):
-    cgin.add_command(command)
-cgin.add_command(reproduce.reproduce)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from cgin.checks import parse_missing
+from cgin.cli.usage import PATH, POSITIVE, option
 
-PATH = click.Path(path_type=Path)
 METHOD_HELP = (
     "masked, named, regrow, cgin, g-gcn, kronem, pa, random-de, copy, or your own as mine.py:fit"
 )
@@ -19,87 +19,63 @@ READING = ("columns", "header", "format", "sheet", "nodes", "directed", "encodin
 def shared_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the options of both commands: what is known of the missing, and how to read the file."""
     options = [
-        click.option(
-            "--missing",
-            "n_missing",
-            metavar="N",
-            help="How many nameless nodes are missing: 40, 15% of the whole network, 30-60, or "
+        option(
+            "--missing,n_missing N",
+            "How many nameless nodes are missing: 40, 15% of the whole network, 30-60, or "
             "4+0 on the two sides of a two-mode network.",
         ),
-        click.option(
-            "--missing-nodes", metavar="FILE", help=f"Nodes with no known ties: {LIST_HELP}."
-        ),
-        click.option(
-            "--nonrespondents", metavar="FILE", help=f"Nodes that did not answer: {LIST_HELP}."
-        ),
-        click.option(
-            "--true-degrees", metavar="COLUMN", help="The column of --nodes with true degrees."
-        ),
-        click.option(
-            "--attributes", metavar="A,B", help="Attributes to predict ties from, or none [all]."
-        ),
-        click.option(
-            "--related",
+        option("--missing-nodes FILE", f"Nodes with no known ties: {LIST_HELP}."),
+        option("--nonrespondents FILE", f"Nodes that did not answer: {LIST_HELP}."),
+        option("--true-degrees COLUMN", "The column of --nodes with true degrees."),
+        option("--attributes A,B", "Attributes to predict ties from, or none [all]."),
+        option(
+            "--related FILE",
+            "An earlier wave or another relation: a file, or other rows, as with wave=1.",
             multiple=True,
-            metavar="FILE",
-            help="An earlier wave or another relation: a file, or other rows, as with wave=1.",
         ),
-        click.option("--within", metavar="COLUMN", help="A column whose groups no tie can join."),
-        click.option("--cap", type=int, metavar="N", help="The most that a respondent could name."),
-        click.option(
-            "--mechanism",
-            metavar="HOW",
-            help="Who went missing: uniform (a true random sample), fringe (those with few ties), "
+        option("--within COLUMN", "A column whose groups no tie can join."),
+        option("--cap N", "The most that a respondent could name.", type=int),
+        option(
+            "--mechanism HOW",
+            "Who went missing: uniform (a true random sample), fringe (those with few ties), "
             "hubs, snowball, latest, or a number such as -0.5, where -1 is fringe and 1 is hubs "
             "[unknown: as in real data sets, and as your data shows].",
         ),
-        click.option("--seed", type=click.IntRange(0), default=0, help="Decides every draw [0]."),
-        click.option(
-            "--columns",
-            metavar="A,B[,C]",
-            help="The two ends of an edge, and its value; or a questionnaire's respondent and "
-            "question.",
+        option("--seed", "Decides every draw [0].", type=click.IntRange(0), default=0),
+        option(
+            "--columns A,B[,C]",
+            "The two ends of an edge, and its value; or a questionnaire's respondent and question.",
         ),
-        click.option("--header/--no-header", default=None, help="Whether row 1 names the columns."),
-        click.option("--directed/--undirected", default=None, help="Whether ties have directions."),
-        click.option("--format", metavar="NAME", help="The layout, such as edges or matrix."),
-        click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
-        click.option("--encoding", metavar="NAME", help="The text's encoding, such as cp1251."),
-        click.option("--na", metavar="CODES", help="Codes for no answer, such as 6,9; or none."),
-        click.option(
-            "--where",
+        option("--header/--no-header", "Whether row 1 names the columns.", default=None),
+        option("--directed/--undirected", "Whether ties have directions.", default=None),
+        option("--format NAME", "The layout, such as edges or matrix."),
+        option("--sheet NAME", "The sheet of a workbook."),
+        option("--encoding NAME", "The text's encoding, such as cp1251."),
+        option("--na CODES", "Codes for no answer, such as 6,9; or none."),
+        option(
+            "--where COLUMN=VALUE",
+            "Read only such rows, as with wave=2. wave=1,2 or wave=all merges several.",
             multiple=True,
-            callback=lambda _context, _option, values: ",".join(values) or None,
-            metavar="COLUMN=VALUE",
-            help="Read only such rows, as with wave=2. wave=1,2 or wave=all merges several.",
         ),
-        click.option("--nodes", type=PATH, help="A list of nodes, or a table of their attributes."),
+        option("--nodes", "A list of nodes, or a table of their attributes.", type=PATH),
     ]
-    for option in reversed(options):
-        command = option(command)
+    for add in reversed(options):
+        command = add(command)
     return command
 
 
 @click.command()
 @click.argument("file", type=PATH)
-@click.option(
-    "-o", "--output", type=PATH, required=True, help=".graphml, .gexf, .csv, .tsv, .xlsx or .gml."
-)
-@click.option(
-    "--samples", type=click.IntRange(1, 1000), default=1, help="Write so many, as OUT-1, OUT-2, ..."
-)
-@click.option("--stack", is_flag=True, help="Write the samples as one table, with a node table.")
-@click.option("--degrees", type=PATH, help="Also write estimates for each observed node here.")
-@click.option("--candidates", type=PATH, help="Also write named nodes' likeliest ties here.")
-@click.option(
-    "--top", type=click.IntRange(1), default=20, help="How many candidates for each node [20]."
-)
-@click.option("--by", metavar="COLUMN", help="Add homophily and mixing by this column of --nodes.")
-@click.option("--sensitivity", is_flag=True, help="Also estimate under other assumptions.")
-@click.option("--method", default="masked", metavar="NAME", help=f"{METHOD_HELP} [masked].")
-@click.option(
-    "--device", default="cpu", metavar="NAME", help="cpu or cuda, for cgin and g-gcn [cpu]."
-)
+@option("-o,--output", ".graphml, .gexf, .csv, .tsv, .xlsx or .gml.", type=PATH, required=True)
+@option("--samples", "Write so many, as OUT-1, OUT-2, ...", type=click.IntRange(1, 1000), default=1)
+@option("--stack", "Write the samples as one table, with a node table.", is_flag=True)
+@option("--degrees", "Also write estimates for each observed node here.", type=PATH)
+@option("--candidates", "Also write named nodes' likeliest ties here.", type=PATH)
+@option("--top", "How many candidates for each node [20].", type=POSITIVE, default=20)
+@option("--by COLUMN", "Add homophily and mixing by this column of --nodes.")
+@option("--sensitivity", "Also estimate under other assumptions.", is_flag=True)
+@option("--method NAME", f"{METHOD_HELP} [masked].", default="masked")
+@option("--device NAME", "cpu or cuda, for cgin and g-gcn [cpu].", default="cpu")
 @shared_options
 def complete(
     file: Path,
@@ -129,9 +105,10 @@ def complete(
     from cgin.networks.writing import write_samples, write_table
     from cgin.problem.intake.text_facts import observe_typed
 
-    inputs = [file, *(options[name] for name in ("nodes", "missing_nodes", "nonrespondents"))]
+    inputs = [file, *map(options.get, ["nodes", "missing_nodes", "nonrespondents"])]
     inputs += options["related"]
-    paths = check_outputs(output, samples, stack, [degrees, candidates], inputs)
+    tables = list(filter(None, [degrees, candidates]))
+    paths = check_outputs(output, samples, stack, tables, inputs)
     settings = {} if device == "cpu" else {"device": device}
     method_settings(method, **settings)
 
@@ -164,19 +141,18 @@ def complete(
             begin("Estimating the nodes")
             write_table(node_table(result, learnt, seed), degrees)
     click.echo(summaries.completed(result, statistics, by, seed) + "\n")
-    click.echo(summaries.written(written, [path for path in (degrees, candidates) if path]))
+    click.echo(summaries.written(written, tables))
 
 
 @click.command()
 @click.argument("file", type=PATH)
-@click.option(
-    "--method",
+@option(
+    "--method NAME",
+    f"{METHOD_HELP}. Repeat it for several; the verdict is on the first [the quick ones].",
     multiple=True,
-    metavar="NAME",
-    help=f"{METHOD_HELP}. Repeat it for several; the verdict is on the first [the quick ones].",
 )
-@click.option("--fraction", type=float, help="The share of nodes to hide [0.2, or that missing].")
-@click.option("--repeats", type=int, help="How many times to hide nodes [3 to 8, by size].")
+@option("--fraction", "The share of nodes to hide [0.2, or that missing].", type=float)
+@option("--repeats", "How many times to hide nodes [3 to 8, by size].", type=int)
 @shared_options
 def evaluate(
     file: Path,
@@ -206,9 +182,9 @@ def _read(file: Path, options: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     from cgin.networks.reading import read_network
     from cgin.problem.intake.text_facts import read_related
 
-    reading = {name: options[name] for name in READING}
+    reading = {name: options.pop(name) for name in READING}
+    reading["where"] = ",".join(reading["where"]) or None
     network = read_network(file, quiet=True, **reading)
     tqdm.write(printable(network.about["summary"]))
     related = read_related(options["related"], file, **reading)
-    facts = {key: value for key, value in options.items() if key not in READING}
-    return network, facts | {"encoding": options["encoding"], "related": related}
+    return network, dict(options, encoding=reading["encoding"], related=related)

@@ -5,25 +5,23 @@ from pathlib import Path
 
 import click
 
+from cgin.cli.usage import POSITIVE, option
+
 
 @click.command()
 @click.argument("experiments", nargs=-1, metavar="[EXPERIMENT]...")
-@click.option("--list", "listing", is_flag=True, help="List the experiments, and stop.")
-@click.option(
-    "-o",
-    "--output",
+@option("--list,listing", "List the experiments, and stop.", is_flag=True)
+@option(
+    "-o,--output DIR",
+    "The folder of results [the book's]. A new folder recomputes everything.",
     type=click.Path(file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="The folder of results [the book's]. A new folder recomputes everything.",
 )
-@click.option("--fresh", is_flag=True, help="Recompute stored runs too. To resume, leave it out.")
-@click.option("--jobs", type=click.IntRange(1), help="Runs at once [one for each core].")
-@click.option("--scheduler", metavar="ADDRESS", help="Send the runs to this Dask cluster.")
-@click.option("--device", default="cpu", metavar="NAME", help="cpu or cuda, for cgin and g-gcn.")
-@click.option("--verify", type=int, metavar="N", help="Recompute N stored runs, and compare.")
-@click.option(
-    "--max-seconds", type=float, default=math.inf, help="Verify only runs that took at most this."
-)
+@option("--fresh", "Recompute stored runs too. To resume, leave it out.", is_flag=True)
+@option("--jobs", "Runs at once [one for each core].", type=POSITIVE)
+@option("--scheduler ADDRESS", "Send the runs to this Dask cluster.")
+@option("--device NAME", "cpu or cuda, for cgin and g-gcn.", default="cpu")
+@option("--verify N", "Recompute N stored runs, and compare.", type=int)
+@option("--max-seconds", "Verify only runs that took at most this.", default=math.inf)
 def reproduce(
     experiments: tuple[str, ...],
     listing: bool,
@@ -57,5 +55,7 @@ def reproduce(
         summary = library.reproduce(experiments, output, jobs or -1, scheduler, fresh, device)
         click.echo(f"Computed {summary.computed} runs; {summary.reused} were already stored.")
         if failures := summary.failures:
-            more = [f"... and {len(failures) - 10} more."] * (len(failures) > 10)
-            raise ValueError("\n".join([f"{len(failures)} runs failed:", *failures[:10], *more]))
+            lines = [f"{len(failures)} runs failed:", *failures[:10]]
+            if len(failures) > 10:
+                lines.append(f"... and {len(failures) - 10} more.")
+            raise ValueError("\n".join(lines))
