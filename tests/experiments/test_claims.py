@@ -28,7 +28,7 @@ from cgin.experiments.inference import (
     verdict,
 )
 from cgin.experiments.results import tidy_curves
-from cgin.experiments.store import read_rows, update
+from cgin.experiments.store import read_rows
 from cgin.locations import results_folder
 
 
@@ -180,7 +180,7 @@ def test_no_verdict_rests_on_part_of_an_experiment(declare, tmp_path):
     reproduce(jobs=1)
     assert set(stored_scores("extended_clustering").seed) == {5, 6}
     path = tmp_path / "extended_clustering.csv"
-    update(path, list(read_rows(path))[:1], {})
+    path.write_text("".join(path.read_text().splitlines(keepends=True)[:2]))
     with pytest.raises(ValueError, match="lacks some of its runs"):
         stored_scores("extended_clustering")
     declare("extended_clustering", seed=[7])

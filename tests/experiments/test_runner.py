@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,7 @@ from cgin.experiments import (
     verify,
 )
 from cgin.experiments.execution import execute
+from cgin.experiments.provenance import provenance
 from cgin.experiments.runner import Summary
 from cgin.experiments.tasks import match, score
 
@@ -81,6 +83,41 @@ def test_a_stopped_recomputation_resumes(declare, monkeypatch):
         reproduce(jobs=1, fresh=True)
     assert reproduce(jobs=1) == Summary(2, 1, [])
     assert reproduce(jobs=1) == Summary(0, 3, [])
+
+
+def test_a_run_on_a_gpu_keeps_its_planned_key_and_names_its_device(declare, monkeypatch):
+    import torch
+
+    asked = []
+
+    def cpu_in_place_of(device):
+        asked.append(device)
+        return torch.device("cpu")
+
+    monkeypatch.setattr("cgin.methods.gin.training.torch_device", cpu_in_place_of)
+    monkeypatch.setattr(torch.cuda, "get_device_name", lambda device: "Some GPU")
+    monkeypatch.setattr("cgin.experiments.execution.provenance", provenance.__wrapped__)  # no cache
+    declare("one", method=["cgin"], settings=[{"epochs": 2}], seed=[0])
+    declare("two", seed=[0])
+    assert reproduce(jobs=1, device="cuda") == Summary(2, 0, []) and asked == ["cuda"]
+    moved, plain = (load_results(name).iloc[0] for name in ("one", "two"))
+    assert moved.key == EXPERIMENTS["one"]()[0].key
+    assert (moved.device, moved.epochs) == ("cuda", 2) and "Some GPU" in moved.hardware
+    assert "device" not in plain and "GPU" not in plain.hardware
+    assert reproduce(jobs=1) == Summary(0, 2, [])
+
+
+def test_a_runs_seconds_count_the_work_of_its_other_threads():
+    def work():
+        while time.thread_time() < 0.05:
+            pass
+
+    def task():
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(work).result()
+        return {}
+
+    assert compute(grid(task)).seconds.item() >= 0.05
 
 
 def test_a_killed_worker_ends_in_a_message():

@@ -15,7 +15,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from cgin.experiments.runs import Run, grid
+from cgin.experiments.runs import Grid, Numbers, grid
 from cgin.methods import complete
 from cgin.networks.datasets import load_network
 from cgin.problem import hide_nodes
@@ -53,7 +53,7 @@ PEAK = 'import atexit; atexit.register(lambda: print(open("/proc/self/status").r
 
 def time_command(
     case: str, n: int, seed: int, shape: str = "sparse", method: str = "masked"
-) -> dict[str, float]:
+) -> Numbers:
     """Time one of the `CASES` and its yardstick, each as a process of its own. Linux only."""
     _compile()
     with TemporaryDirectory() as folder:
@@ -84,7 +84,7 @@ def _compile() -> None:
         _timed(SURVEY + "none --missing 4 --degrees degrees.csv", folder)
 
 
-def _timed(code: str, folder: str, **variables: str) -> dict[str, float]:
+def _timed(code: str, folder: str, **variables: str) -> Numbers:
     """Run Python code or a command of ours. A time that it prints replaces that measured."""
     if code.startswith("cgin "):
         code = f"from cgin.cli import main; main({code.split()[1:]})"
@@ -103,7 +103,7 @@ def time_epoch(
     shape: str = "sparse",
     method: str = "cgin",
     settings: dict[str, Any] | None = None,
-) -> dict[str, float]:
+) -> Numbers:
     """Time an epoch of C-GIN, sampling included, or else of the recipe "stock-gae"."""
     from cgin.experiments.stock_gae import train_stock_gae  # the other tasks do without torch
 
@@ -123,7 +123,7 @@ def time_epoch(
     return {"epoch_seconds": (seconds(1 + epochs) - setting_up) / epochs}
 
 
-def speed_and_scale() -> list[Run]:
+def speed_and_scale() -> Grid:
     """The benchmark: whole commands against their yardsticks, and an epoch of C-GIN."""
     command = partial(grid, time_command, seed=[0])
     runs = command(case=["large"], method=["masked", "cgin"], n=[1_000, 10_000])

@@ -2,16 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import pandas as pd
 
-from cgin.experiments.grids import EXPERIMENTS
 from cgin.experiments.plan import ABLATIONS, PLANNED
 from cgin.experiments.results import as_frame, load_results, tidy_scores
-from cgin.experiments.store import read_rows
+from cgin.experiments.store import ResultsFile, read_rows, results_file
 from cgin.labels import label
-from cgin.locations import results_folder
 from cgin.methods import method_settings
 
 TRAININGS = {"authors": label("released"), "ours": label("tuned")}
@@ -128,15 +125,17 @@ def stored_scores(experiment: str) -> pd.DataFrame:
 
 
 def _if_whole(experiment: str) -> pd.DataFrame | None:
-    path = results_folder() / f"{experiment}.csv"
-    return _read(experiment, path, path.stat().st_mtime_ns) if path.exists() else None
+    file = results_file(experiment)
+    return _read(file, file.path.stat().st_mtime_ns) if file.path.exists() else None
 
 
 @cache
-def _read(experiment: str, path: Path, changed: int) -> pd.DataFrame | None:
+def _read(file: ResultsFile, changed: int) -> pd.DataFrame | None:
     """Return no scores unless the file has them all, so that no verdict can stop early."""
-    stored, keys = read_rows(path), [run.key for run in EXPERIMENTS[experiment]()]
-    return tidy_scores(as_frame(stored[key] for key in keys)) if stored.keys() >= {*keys} else None
+    rows = read_rows(file.path)
+    if file.runs.keys() - rows.keys():
+        return None
+    return tidy_scores(as_frame(rows[key] for key in file.runs))
 
 
 def network_measures() -> pd.DataFrame:

@@ -4,7 +4,7 @@ import io
 import logging
 import time
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import redirect_stderr
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from cgin.experiments.benchmark import BENCHMARKS
 from cgin.experiments.provenance import provenance
-from cgin.experiments.runs import Run
+from cgin.experiments.runs import Grid, Numbers, Run
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Outcome:
     """A run's numbers and what it was computed with, or else why it failed."""
 
     run: Run
-    numbers: dict[str, float] = field(default_factory=dict)
+    numbers: Numbers = field(default_factory=dict)
     provenance: dict[str, str] = field(default_factory=dict)
     error: str = ""
 
@@ -30,25 +30,27 @@ class Outcome:
 def attempt(run: Run) -> Outcome:
     """Do one run. A failure is returned, so that it cannot take the other runs with it."""
     timed = run.task in BENCHMARKS
-    clock = time.perf_counter if timed else time.thread_time
+    # A process does one run at a time, so its time is the run's, in whatever threads.
+    clock = time.perf_counter if timed else time.process_time
     start = clock()
     try:
         # A run's own progress bar would write over the runner's.
         with threadpool_limits(None if timed else 1), redirect_stderr(io.StringIO()):
-            numbers = run.task(**run.as_done().arguments)
+            numbers = run.task(**run.arguments)
+        cost = {"seconds": clock() - start}
+        return Outcome(run, cost | numbers, provenance(run.settings.get("device", "cpu")))
     except Exception as error:
         return Outcome(run, error=f"{type(error).__name__}: {error}")
-    return Outcome(run, {"seconds": clock() - start} | numbers, provenance(run.gpu))
 
 
-def execute(runs: Sequence[Run], jobs: int = -1, scheduler: str | None = None) -> Iterator[Outcome]:
+def execute(runs: Grid, jobs: int = -1, scheduler: str | None = None) -> Iterator[Outcome]:
     """Yield the outcome of every run. Benchmarks come last, here, and one at a time."""
     ordinary = [run for run in runs if run.task not in BENCHMARKS]
     yield from _on_cluster(ordinary, scheduler) if scheduler else _on_cores(ordinary, jobs)
     yield from (attempt(run) for run in runs if run.task in BENCHMARKS)
 
 
-def _on_cores(runs: Sequence[Run], jobs: int) -> Iterator[Outcome]:
+def _on_cores(runs: Grid, jobs: int) -> Iterator[Outcome]:
     with parallel_config("loky", inner_max_num_threads=1), warnings.catch_warnings():
         # joblib takes the import of torch for a leak, and restarts the worker. No run is lost.
         warnings.filterwarnings("ignore", "A worker stopped while some jobs")
@@ -62,7 +64,7 @@ def _on_cores(runs: Sequence[Run], jobs: int) -> Iterator[Outcome]:
             ) from error
 
 
-def _on_cluster(runs: Sequence[Run], scheduler: str) -> Iterator[Outcome]:
+def _on_cluster(runs: Grid, scheduler: str) -> Iterator[Outcome]:
     try:
         from distributed import Client, KilledWorker, as_completed
 

@@ -14,7 +14,7 @@ The claims are judged on the mean over the networks that count, by `stratified_i
 from collections.abc import Iterable
 from typing import Any
 
-from cgin.experiments.runs import Run, grid
+from cgin.experiments.runs import Grid, grid
 from cgin.experiments.tasks import measure, score
 
 FURTHER = range(5, 20)
@@ -48,24 +48,24 @@ GENERATED: dict[str, list[dict]] = {
 }
 
 
-def extended_synthetic() -> list[Run]:
+def extended_synthetic() -> Grid:
     """Claim 1, on Barabási–Albert and Forest Fire."""
     rivals = ["pa", "random-de", "g-gcn", "kronem"]
     return _contest(rivals, network=["ba", "forest-fire"], fraction=[0.25])
 
 
-def extended_real() -> list[Run]:
+def extended_real() -> Grid:
     """Claims 3 and 4, on Co-Author, Bio_S and Bio_D."""
     return _contest(["pa", "random-de", "g-gcn"], network=["co-author", "bio-s", "bio-d"])
 
 
-def extended_clustering() -> list[Run]:
+def extended_clustering() -> Grid:
     """Claim 5, on the wholly rewired ring."""
     ring = {"network": ["ws"], "parameters": [{"k": 6, "p": 1.0}]}
     return _cgin([RECORDED, OURS], **ring) + _further(["random-de"], **ring)
 
 
-def generated_reachable_cc() -> list[Run]:
+def generated_reachable_cc() -> Grid:
     """Claim 6, on 24 small networks from six families, each made and split three times."""
     runs = []
     for family, choices in GENERATED.items():
@@ -77,59 +77,59 @@ def generated_reachable_cc() -> list[Run]:
     return runs
 
 
-def extended_gamma() -> list[Run]:
+def extended_gamma() -> Grid:
     """Claim 7. Under the authors' training, five splits decided "none" and "specified"."""
     authors = [RECORDED, *each(AUTHORS, "gamma", ["static", "estimated"])]
     return _cgin(authors + each(OURS, "gamma", GAMMAS), network=["co-author", "bio-d"])
 
 
-def extended_encoders() -> list[Run]:
+def extended_encoders() -> Grid:
     """Claim 8, on Co-Author."""
     ours = each(OURS, "encoder", ENCODERS[1:])
     return _cgin([RECORDED, OURS, *OTHER_ENCODERS, *ours], network=["co-author"])
 
 
-def extended_intervals() -> list[Run]:
+def extended_intervals() -> Grid:
     """Claim 9. Only our training has runs on Bio_S and Watts–Strogatz."""
     authors, ours = (each(training, "interval", INTERVALS[:-1]) for training in (AUTHORS, OURS))
     both = _cgin([RECORDED, *authors, *ours], network=["co-author", "bio-d"])
     return both + _cgin(ours, network=["bio-s", "ws"])
 
 
-def ablations_bio_d() -> list[Run]:
+def ablations_bio_d() -> Grid:
     """Figures 5 and 6 under the authors' training, on Bio_D."""
     return _ablations("bio-d", splits=5)
 
 
-def ablations_bio_s() -> list[Run]:
+def ablations_bio_s() -> Grid:
     """Figures 5 and 6 under the authors' training, on Bio_S."""
     return _ablations("bio-s", splits=5)
 
 
-def ablations_power() -> list[Run]:
+def ablations_power() -> Grid:
     """Figures 5 and 6 under the authors' training, on Power."""
     return _ablations("power", splits=3)
 
 
-def ablations_cora() -> list[Run]:
+def ablations_cora() -> Grid:
     """Figures 5 and 6 under the authors' training, on Cora."""
     return _ablations("cora", splits=3)
 
 
-def _ablations(network: str, splits: int) -> list[Run]:
+def _ablations(network: str, splits: int) -> Grid:
     settings = [RECORDED, *OTHER_GAMMAS, *OTHER_ENCODERS]
     return grid(score, network=[network], method=["cgin"], settings=settings, seed=range(splits))
 
 
-def _further(methods: list[str], **axes: Any) -> list[Run]:
+def _further(methods: list[str], **axes: Any) -> Grid:
     return grid(score, method=methods, seed=FURTHER, **axes)
 
 
-def _cgin(settings: list[dict], **axes: Any) -> list[Run]:
+def _cgin(settings: list[dict], **axes: Any) -> Grid:
     return grid(score, method=["cgin"], settings=settings, seed=FURTHER, **axes)
 
 
-def _contest(rivals: list[str], **axes: Any) -> list[Run]:
+def _contest(rivals: list[str], **axes: Any) -> Grid:
     """Return the runs of C-GIN and its rivals. G-GCN too has the training of its own authors."""
     g_gcn = _further(["g-gcn"], settings=[AUTHORS], **axes)
     return _cgin([RECORDED, OURS], **axes) + g_gcn + _further(rivals, **axes)

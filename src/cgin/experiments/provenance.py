@@ -11,7 +11,7 @@ LIBRARIES = ("torch", "torch-geometric", "numpy", "scipy", "scikit-learn", "netw
 
 
 @cache
-def provenance(gpu: str = "") -> dict[str, str]:
+def provenance(device: str = "cpu") -> dict[str, str]:
     """Return the `versions` that a result's digits depend on, and the `hardware`."""
     listed = [f"{name} {version(name)}" for name in ("cgin", *LIBRARIES)]
     cpuinfo = Path("/proc/cpuinfo")
@@ -20,10 +20,10 @@ def provenance(gpu: str = "") -> dict[str, str]:
     name = platform.processor() or platform.machine()
     if len(facts) == 3:  # Linux also tells the processor's generation
         name = f"{facts['model name']} (family {facts['cpu family']} model {facts['model']})"
-    if gpu:
+    if "cuda" in str(device):
         import torch
 
-        name = f"{torch.cuda.get_device_name(gpu)} with {name}"
+        name = f"{torch.cuda.get_device_name(device)} with {name}"
     return {
         "versions": "; ".join([f"python {platform.python_version()}", *listed]),
         "hardware": f"{name}; {os.cpu_count()} cores; {platform.system()}",

@@ -7,10 +7,8 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from cgin.checks import one_of
-from cgin.experiments.grids import EXPERIMENTS
-from cgin.experiments.store import Row, read_rows
-from cgin.locations import book_root, results_folder
+from cgin.experiments.store import Row, read_rows, results_file
+from cgin.locations import book_root
 
 PROVENANCE = ["key", "task", "versions", "hardware", "command"]
 
@@ -27,8 +25,7 @@ def load_results(experiment: str) -> pd.DataFrame:
     >>> load_results("network_table").set_index("network").loc["cora", "edges"].item()
     5278
     """
-    one_of("experiment", experiment, EXPERIMENTS)
-    rows = read_rows(results_folder() / f"{experiment}.csv")
+    rows = read_rows(results_file(experiment).path)
     if not rows:
         raise ValueError(f"{experiment} has no stored results. Run: cgin reproduce {experiment}")
     return as_frame(rows.values())
@@ -60,41 +57,35 @@ def tidy_curves(results: pd.DataFrame) -> pd.DataFrame:
 def unfold(results: pd.DataFrame, levels: list[str], values: list[str]) -> pd.DataFrame:
     """Turn the columns named `level/.../value` into rows, each with its run's description."""
     results = results.reset_index(drop=True)
-    cells = results[[name for name in results if "/" in name and name.split("/")[-1] in values]]
-    cells.columns = pd.MultiIndex.from_tuples(
-        [tuple(name.split("/")) for name in cells], names=[*levels, None]
-    )
-    described = results[[name for name in results if "/" not in name and name not in PROVENANCE]]
+    names = results.filter(like="/").columns
+    cells = results[[name for name in names if name.split("/")[-1] in values]]
+    cells.columns = cells.columns.str.split("/", expand=True).set_names([*levels, None])
     stacked = cells.stack(levels, future_stack=True).reset_index(levels)
+    described = results.drop(columns=[*names, *PROVENANCE], errors="ignore")
     return described.join(stacked).reset_index(drop=True)
 
 
 def published() -> pd.DataFrame:
     """Return the AUCs of Tables 1 and 3 in the paper's first version (arXiv 2204.11852v1)."""
-    return pd.read_csv(book_root() / "book" / "results" / "published.csv")
+    return pd.read_csv(book_root() / "book/results/published.csv")
 
 
 def as_frame(rows: Iterable[Row]) -> pd.DataFrame:
     """Return stored rows as a table of numbers and names."""
     frame = pd.DataFrame(map(_expanded, rows)).replace("", np.nan)
-    columns = dict(frame.items())
-    for name in columns.keys() - PROVENANCE:
+    for name in frame.columns.difference(PROVENANCE):
         with suppress(ValueError, TypeError):
-            columns[name] = pd.to_numeric(columns[name])
-    return pd.DataFrame(columns)
+            frame[name] = pd.to_numeric(frame[name])
+    return frame.copy()  # in one block of memory again
 
 
-def _expanded(row: Row) -> dict[str, object]:
-    settings, parameters = (
-        json.loads(row.get(name) or "{}") for name in ("settings", "parameters")
-    )
+def _expanded(stored: Row) -> dict:
+    row = dict(stored)
+    for name, value in json.loads(row.get("parameters") or "{}").items():
+        row[name] = str(value) if isinstance(value, list) else value
+    settings = json.loads(row.pop("settings", "") or "{}")
     if "mechanism" in settings:
         settings["assumed"] = settings.pop("mechanism")
     if "interval" in settings:
         settings["interval"] = settings["interval"] or np.inf
-    plain = {name: value for name, value in row.items() if name != "settings"}
-    return (
-        plain
-        | {name: str(v) if isinstance(v, list) else v for name, v in parameters.items()}
-        | settings
-    )
+    return row | settings

@@ -7,12 +7,10 @@ from pathlib import Path
 import pandas as pd
 from tqdm import tqdm
 
-from cgin.checks import one_of
 from cgin.experiments.execution import Outcome, execute
-from cgin.experiments.grids import EXPERIMENTS
 from cgin.experiments.results import as_frame
-from cgin.experiments.runs import Run
-from cgin.experiments.store import Row, as_text, read_rows, update
+from cgin.experiments.runs import Grid
+from cgin.experiments.store import Row, as_text, read_rows, results_files
 from cgin.locations import results_folder
 
 
@@ -52,16 +50,17 @@ def reproduce(
         "cuda" trains C-GIN and G-GCN on a GPU. Such a run takes the place of the CPU's, from which
         it differs by rounding, and its row names the GPU.
     """
-    names, folder = chosen(experiments), folder or results_folder()
-    folder.mkdir(parents=True, exist_ok=True)
+    folder = folder or results_folder()
+    asked = results_files(experiments, folder)
     # An experiment that was not asked for keeps its copy of a shared run up to date.
-    kept = [name for name in EXPERIMENTS if name in names or (folder / f"{name}.csv").exists()]
-    grids = {name: {run.key: run for run in EXPERIMENTS[name]()} for name in kept}
-    wanted = {key: run for name in names for key, run in grids[name].items()}
-    paths = {name: folder / f"{name}.csv" for name in kept}
-    rows = {key: row for path in paths.values() for key, row in read_rows(path).items()}
-    for name in names:
-        update(paths[name], grids[name], rows)
+    others = [file for file in results_files((), folder) if file.path.exists()]
+    files = dict.fromkeys(asked + others)
+    rows = {key: row for file in reversed(files) for key, row in read_rows(file.path).items()}
+    folder.mkdir(parents=True, exist_ok=True)
+    wanted = {}
+    for file in asked:
+        file.update(rows)
+        wanted |= file.runs
 
     # An empty file marks a run as due again, and outlives a kill.
     marks = folder / ".stale"
@@ -70,29 +69,32 @@ def reproduce(
         for key in wanted:
             (marks / key).touch()
 
+    due = {
+        key: run.on(device)
+        for key, run in wanted.items()
+        if key not in rows or (marks / key).exists()
+    }
+    planned_keys = {run.key: key for key, run in due.items()}  # which a device does not change
     # A seed at a time, so that an unfinished grid already covers every cell.
-    pending = sorted(
-        (run for key, run in wanted.items() if key not in rows or (marks / key).exists()),
-        key=lambda r: r.arguments.get("seed", 0),
-    )
+    runs = sorted(due.values(), key=lambda run: run.arguments.get("seed", 0))
+    outcomes = execute(runs, jobs, scheduler)
     failures = []
-    outcomes = execute([run.on(device) for run in pending], jobs, scheduler)
     for outcome in tqdm(
-        outcomes, total=len(pending), unit="run", delay=1, smoothing=0.02, disable=None
+        outcomes, total=len(due), unit="run", delay=1, smoothing=0.02, disable=None
     ):
         if outcome.error:
             failures.append(f"{outcome.run}: {outcome.error}")
             continue
-        owners = [name for name in kept if outcome.run.key in grids[name]]
-        command = f"cgin reproduce {next(name for name in owners if name in names)}"
-        row = _row(outcome) | {"command": command}
-        for name in owners:
-            update(paths[name], grids[name], {outcome.run.key: row})
-        (marks / outcome.run.key).unlink(missing_ok=True)
-    return Summary(len(pending) - len(failures), len(wanted) - len(pending), failures)
+        key = planned_keys[outcome.run.key]
+        owners = [file for file in files if key in file.runs]
+        row = _row(outcome) | {"key": key, "command": f"cgin reproduce {owners[0].experiment}"}
+        for file in owners:
+            file.update({key: row})
+        (marks / key).unlink(missing_ok=True)
+    return Summary(len(due) - len(failures), len(wanted) - len(due), failures)
 
 
-def compute(runs: Sequence[Run], jobs: int = 1) -> pd.DataFrame:
+def compute(runs: Grid, jobs: int = 1) -> pd.DataFrame:
     """Do `runs` now, store nothing, and return a table like that of `load_results`.
 
     Examples
@@ -101,7 +103,8 @@ def compute(runs: Sequence[Run], jobs: int = 1) -> pd.DataFrame:
     >>> compute(grid(tasks.measure, network=["karate"], seed=[0])).edges.tolist()
     [78]
     """
-    keys, rows = [run.key for run in runs], {}  # named here, as a worker gets only a copy
+    keys = [run.key for run in runs]  # named here, as a worker gets only a copy
+    rows = {}
     for outcome in execute(runs, jobs):
         if outcome.error:
             raise ValueError(f"{outcome.error.partition(': ')[2]} (in {outcome.run})")
@@ -109,13 +112,7 @@ def compute(runs: Sequence[Run], jobs: int = 1) -> pd.DataFrame:
     return as_frame(rows[key] for key in keys)
 
 
-def chosen(experiments: Sequence[str]) -> list[str]:
-    """Return the checked names of `experiments`, or all names if it is empty."""
-    for name in experiments:
-        one_of("experiment", name, EXPERIMENTS)
-    return list(experiments or EXPERIMENTS)
-
-
 def _row(outcome: Outcome) -> Row:
-    row = {"key": outcome.run.key} | outcome.run.as_done().specification | outcome.numbers
-    return {name: as_text(value) for name, value in (row | outcome.provenance).items()}
+    run = outcome.run
+    row = {"key": run.key} | run.specification | outcome.numbers | outcome.provenance
+    return {name: as_text(value) for name, value in row.items()}

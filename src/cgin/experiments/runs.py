@@ -18,25 +18,30 @@ from cgin.methods.registry import MethodLike, find_method, method_file
 from cgin.networks.datasets import NETWORKS
 from cgin.networks.generators import GENERATORS
 
-Task = Callable[..., dict[str, float]]
+Numbers = dict[str, float]  # what a task returns
+Task = Callable[..., Numbers]
 
 
 @dataclass(frozen=True)
 class Run:
-    """A task and its keyword arguments. `gpu` says where to train, and is no part of the key."""
+    """A task and its keyword arguments."""
 
     task: Task
     arguments: dict[str, Any]
-    gpu: str = ""
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The settings that its method is given."""
+        return self.arguments.get("settings") or {}
 
     @cached_property
     def specification(self) -> dict[str, Any]:
         """The arguments with every default written out: the task's, the method's, the network's."""
-        full = _defaults(self.task) | self.arguments
-        revisions: dict[str, int | str] = {"task_revision": TASKS.get(self.task.__name__, 0)}
+        full = {"task": self.task.__name__} | _defaults(self.task) | self.arguments
+        revisions: dict[str, Any] = {"task_revision": TASKS.get(self.task.__name__)}
         if "method" in full:
-            method = find_method(full["method"], keywords := full.get("settings") or {})
-            settings = method.configure(keywords)
+            method = find_method(full["method"], self.settings)
+            settings = method.configure(self.settings)
             revisions["revision"] = _revision(full["method"], settings)
             full["method"] = method.name
             if "settings" in full:
@@ -44,13 +49,13 @@ class Run:
         if "network" in full and full["network"] not in NETWORKS:
             file = Path(full["network"]).expanduser()
             full["network"] = file.name
-            revisions["contents"] = file.is_file() and _digest(file.read_bytes())
+            if file.is_file():
+                revisions["contents"] = _digest(file.read_bytes())
         if "parameters" in full:
             generator = GENERATORS.get(full["network"])
-            full["parameters"] = (_defaults(generator) if generator else {}) | (
-                full["parameters"] or {}
-            )
-        return {"task": self.task.__name__} | full | {k: n for k, n in revisions.items() if n}
+            defaults = _defaults(generator) if generator else {}
+            full["parameters"] = defaults | (full["parameters"] or {})
+        return full | {name: value for name, value in revisions.items() if value}
 
     @cached_property
     def key(self) -> str:
@@ -58,23 +63,20 @@ class Run:
         return _digest(json.dumps(self.specification, sort_keys=True).encode())
 
     def on(self, device: str) -> "Run":
-        """Return this run on a device such as "cuda", if its method can train there."""
-        movable = device != "cpu" and "device" in self.specification.get("settings", {})
-        return Run(self.task, self.arguments, device) if movable else self
-
-    def as_done(self) -> "Run":
-        """Return the run with its GPU written into its settings."""
-        if not self.gpu:
+        """Return this run with a device such as "cuda" in its settings, if its method takes one."""
+        if device == "cpu" or "device" not in self.specification.get("settings", {}):
             return self
-        settings = (self.arguments.get("settings") or {}) | {"device": self.gpu}
-        return Run(self.task, self.arguments | {"settings": settings})
+        return Run(self.task, self.arguments | {"settings": self.settings | {"device": device}})
 
     def __str__(self) -> str:
         arguments = ", ".join(f"{name}={value!r}" for name, value in self.arguments.items())
         return f"{self.task.__name__}({arguments})"
 
 
-def grid(task: Task, **axes: Iterable[Any]) -> list[Run]:
+Grid = list[Run]  # what an experiment returns
+
+
+def grid(task: Task, **axes: Iterable) -> Grid:
     """Return a run for every combination of the values along `axes`.
 
     Examples
@@ -104,6 +106,6 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:12]
 
 
-def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
+def _defaults(function: Callable) -> dict[str, Any]:
     parameters = inspect.signature(function).parameters.values()
     return {p.name: p.default for p in parameters if p.default is not p.empty and p.name != "seed"}

@@ -3,24 +3,58 @@
 import csv
 import json
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from filelock import FileLock
 
+from cgin.checks import one_of
+from cgin.experiments.grids import EXPERIMENTS
+from cgin.experiments.runs import Run
 from cgin.files import atomic_path
+from cgin.locations import results_folder
 
 Row = dict[str, str]
 
 
-def as_text(value: Any) -> str:
-    """Return a value as it is stored: a number to five figures, settings as JSON, NaN as empty."""
-    if isinstance(value, dict):
-        return json.dumps(value, separators=(",", ":"))
-    if isinstance(value, float):
-        return "" if math.isnan(value) else f"{round(value, 6):.5g}"
-    return str(value)
+@dataclass(frozen=True)
+class ResultsFile:
+    """The file of an experiment. It need not exist."""
+
+    experiment: str
+    path: Path
+
+    @cached_property
+    def runs(self) -> dict[str, Run]:
+        """The runs that it should hold, by key."""
+        return {run.key: run for run in EXPERIMENTS[self.experiment]()}
+
+    def update(self, new: dict[str, Row]) -> None:
+        """Make it hold its `runs`, as far as it or `new` has them, and no others."""
+        with FileLock(self.path.with_name(".lock")):  # two runners may share a folder
+            held = read_rows(self.path)
+            known = held | new
+            rows = [known[key] for key in self.runs if key in known]
+            if rows == list(held.values()):
+                return
+            # The file is replaced in one step, so that a kill never leaves half a row.
+            with atomic_path(self.path) as scratch:
+                pd.DataFrame(rows or {"key": []}).to_csv(scratch, index=False, lineterminator="\n")
+
+
+def results_file(experiment: str, folder: Path | None = None) -> ResultsFile:
+    """Return an experiment's file in `folder`, which is by default the book's."""
+    one_of("experiment", experiment, EXPERIMENTS)
+    return ResultsFile(experiment, (folder or results_folder()) / f"{experiment}.csv")
+
+
+def results_files(experiments: Sequence[str], folder: Path | None) -> list[ResultsFile]:
+    """Return the files of some experiments or, if none is named, of all."""
+    return [results_file(name, folder) for name in experiments or EXPERIMENTS]
 
 
 def read_rows(path: Path) -> dict[str, Row]:
@@ -30,21 +64,17 @@ def read_rows(path: Path) -> dict[str, Row]:
     with path.open(encoding="utf-8", newline="") as file:
         reader = csv.DictReader(file)
         rows = list(reader)
-    if "key" not in (reader.fieldnames or []) or any(None in (*r, *r.values()) for r in rows):
+    # A row that is too long has None for a name, and one that is too short has it for a value.
+    is_ragged = any(None in (*row, *row.values()) for row in rows)
+    if is_ragged or "key" not in (reader.fieldnames or []):
         raise ValueError(f"{path} is not a whole file of results. Restore it, or move it away.")
     return {row["key"]: row for row in rows}
 
 
-def update(path: Path, keys: Iterable[str], new: dict[str, Row]) -> None:
-    """Make a file hold the runs named by `keys`, as far as it or `new` has them, and no others."""
-    with FileLock(path.with_name(".lock")):  # two runners may share a folder
-        held = read_rows(path)
-        rows = [row for key in keys if (row := new.get(key) or held.get(key))]
-        if rows == list(held.values()):
-            return
-        columns = dict.fromkeys(["key", *(name for row in rows for name in row)])
-        # The file is replaced in one step, so that a kill never leaves half a row.
-        with atomic_path(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-            writer = csv.DictWriter(file, list(columns), lineterminator="\n")
-            writer.writeheader()
-            writer.writerows(rows)
+def as_text(value: Any) -> str:
+    """Return a value as it is stored: a number to five figures, settings as JSON, NaN as empty."""
+    if isinstance(value, dict):
+        return json.dumps(value, separators=(",", ":"))
+    if isinstance(value, float):
+        return "" if math.isnan(value) else f"{round(value, 6):.5g}"
+    return str(value)

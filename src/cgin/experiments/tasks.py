@@ -12,6 +12,7 @@ import pandas as pd
 
 from cgin.evaluation import evaluate
 from cgin.evaluation.matching import match_converged, reorder
+from cgin.experiments.runs import Numbers
 from cgin.methods import complete, method_settings
 from cgin.methods.completion import Completion
 from cgin.methods.registry import MethodLike
@@ -23,7 +24,7 @@ Keywords = dict[str, Any] | None
 CURVE = (0, 200, 600, 1000, 2000, 4000, 8000)  # epochs at which a recorded training is scored
 
 
-def measure(network: str, seed: int, parameters: Keywords = None) -> dict[str, float]:
+def measure(network: str, seed: int, parameters: Keywords = None) -> Numbers:
     """Describe a network, as in Table 2 and along the axes of Figures 3 and 4."""
     graph = load_network(network, seed, **parameters or {})
     return describe(graph) | {"reachable_cc": reachable_cc(graph)}
@@ -37,19 +38,19 @@ def score(
     fraction: float = 0.2,
     mechanism: str = "uniform",
     settings: Keywords = None,
-) -> dict[str, float]:
+) -> Numbers:
     """Hide nodes, complete, and score in every way; with ``record=True``, along training too."""
     split = make_split(network, parameters, fraction, mechanism, seed)
     method_settings(method)  # imports are no part of a method's time
-    start = time.thread_time()
+    start = time.process_time()
     result = complete(split.seen, None, method, seed, **settings or {})
-    cost = {"fit_seconds": time.thread_time() - start}
+    cost = {"fit_seconds": time.process_time() - start}
     return cost | flat(evaluate(result, split, seed)) | curve(result, split, seed)
 
 
-def curve(result: Completion, split: Split, seed: int) -> dict[str, float]:
+def curve(result: Completion, split: Split, seed: int) -> Numbers:
     """Score the snapshots of training. Name each AUC `epoch/region/column`."""
-    found: dict[str, float] = {}
+    found = {}
     snapshots = result.snapshots
     for epoch in sorted(snapshots.keys() & CURVE):
         scores = evaluate(snapshots[epoch], split, seed, ["one-step"]).query("metric == 'auc'")
@@ -60,7 +61,7 @@ def curve(result: Completion, split: Split, seed: int) -> dict[str, float]:
 
 def match(
     correlation: float, n_seeds: int, seed: int, density: float = 0.5, n: int = 300
-) -> dict[str, float]:
+) -> Numbers:
     """Match two correlated Erdős–Rényi graphs, of whose nodes `n_seeds` are already paired."""
     rng = np.random.default_rng(seed)
     first, fresh = rng.random((2, n, n)) < density
@@ -79,12 +80,12 @@ def make_split(
     return hide_nodes(graph, fraction, seed, mechanism)
 
 
-def flat(scores: pd.DataFrame) -> dict[str, float]:
+def flat(scores: pd.DataFrame) -> Numbers:
     """Name each score `region/matching/metric/column`."""
     names = scores.region + "/" + scores.matching + "/" + scores.metric
     return cells(scores.set_index(names)[["value", "control", "degree_control"]])
 
 
-def cells(table: pd.DataFrame) -> dict[str, float]:
+def cells(table: pd.DataFrame) -> Numbers:
     """Name each cell `row/column`."""
     return {f"{row}/{name}": float(x) for row, line in table.iterrows() for name, x in line.items()}

@@ -1,6 +1,7 @@
 """Recompute stored runs, so that results cannot go stale unseen."""
 
 import math
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,11 +15,9 @@ from cgin.experiments.execution import Outcome, execute
 from cgin.experiments.grids import EXPERIMENTS
 from cgin.experiments.plan import ABLATIONS
 from cgin.experiments.provenance import provenance
-from cgin.experiments.runner import chosen
 from cgin.experiments.runs import Run
-from cgin.experiments.store import Row, read_rows
+from cgin.experiments.store import ResultsFile, Row, read_rows, results_files
 from cgin.experiments.tasks import match
-from cgin.locations import results_folder
 from cgin.networks.downloads import is_available
 from cgin.networks.real_gaps import REAL_GAPS, has_real_gaps
 
@@ -29,8 +28,6 @@ SAME_MACHINE = 0.001
 OTHER_MACHINE_AT_MOST = 0.05
 # Matching two random graphs turns on exact ties. Other rounding gives what is in effect a new run.
 SAME_MACHINE_ONLY = (match,)
-
-Stored = dict[str, tuple[Run, Row]]  # by key
 
 
 @dataclass(frozen=True)
@@ -44,7 +41,7 @@ class Check:
 
     @property
     def passed(self) -> bool:
-        return not self.error and self.gap <= self.tolerance
+        return self.gap <= self.tolerance
 
 
 def verify(
@@ -62,16 +59,15 @@ def verify(
     Only the paper's longest ablations may be unfinished.
     """
     count = whole_number("The number of runs to verify", count)
-    stored = _stored_runs(chosen(experiments), folder or results_folder())
-    gaps_are_here = has_real_gaps()
+    runs = {}
+    rows = {}
+    for file in results_files(experiments, folder):
+        runs |= file.runs
+        rows |= _up_to_date(file)
     eligible = [
-        run
-        for run, row in stored.values()
-        if run.task not in BENCHMARKS
-        and (run.task not in SAME_MACHINE_ONLY or _machine(row) == _machine(provenance()))
-        and float(row["seconds"]) <= max_seconds
-        and is_available(row.get("network", ""))
-        and (row.get("case") not in REAL_GAPS or gaps_are_here)
+        runs[key]
+        for key, row in rows.items()
+        if float(row["seconds"]) <= max_seconds and _repeats_here(runs[key], row)
     ]
     if not eligible:
         raise ValueError(
@@ -79,11 +75,14 @@ def verify(
             "the machine that made it, or needs a network that is not on this machine. Choose "
             "other experiments, or set CGIN_DATA."
         )
-    np.random.default_rng().shuffle(eligible)  # type: ignore[arg-type]
-    return [
-        compare(found, stored[found.run.key][1], _other_seeds(found.run, stored))
-        for found in execute(eligible[:count], jobs, scheduler)
-    ]
+    random.Random().shuffle(eligible)
+    checks = []
+    for outcome in execute(eligible[:count], jobs, scheduler):
+        others = dict(rows)
+        own = others.pop(outcome.run.key)
+        other_seeds = [row for key, row in others.items() if _cell(runs[key]) == _cell(outcome.run)]
+        checks.append(compare(outcome, own, other_seeds))
+    return checks
 
 
 def compare(outcome: Outcome, row: Row, other_seeds: list[Row]) -> Check:
@@ -96,13 +95,14 @@ def compare(outcome: Outcome, row: Row, other_seeds: list[Row]) -> Check:
     numbers = cells.mask(cells == "").astype(float)
     stored = numbers.loc[0]
     gaps = abs(numbers - stored) / abs(stored).clip(lower=1)
-    gaps = gaps.fillna(1.0 * (numbers.isna() != stored.isna()))  # only two blanks agree
+    gaps = gaps.fillna((numbers.isna() != stored.isna()).astype(float))  # only two blanks agree
     new = gaps.loc[1]
 
     if _machine(row) == _machine(outcome.provenance):
         return Check(run, new.max(), SAME_MACHINE)
     between_seeds = max(gaps[2:].mean(axis=1), default=math.inf)
-    return Check(run, new.mean(), np.clip(between_seeds, SAME_MACHINE, OTHER_MACHINE_AT_MOST))
+    tolerance = np.clip(between_seeds, SAME_MACHINE, OTHER_MACHINE_AT_MOST)
+    return Check(run, new.mean(), tolerance)
 
 
 def _machine(row: Row) -> tuple[str, str]:
@@ -110,26 +110,27 @@ def _machine(row: Row) -> tuple[str, str]:
     return row["versions"], row["hardware"].partition(";")[0]
 
 
-def _other_seeds(run: Run, stored: Stored) -> list[Row]:
-    cell = run.specification | {"seed": None}
-    return [
-        row
-        for other, row in stored.values()
-        if other.key != run.key and other.specification | {"seed": None} == cell
-    ]
+def _cell(run: Run) -> dict:
+    return run.specification | {"seed": None}
 
 
-def _stored_runs(names: list[str], folder: Path) -> Stored:
-    stored: Stored = {}
-    for name in names:
-        runs = {run.key: run for run in EXPERIMENTS[name]()}
-        rows = read_rows(folder / f"{name}.csv")
-        unfinished = EXPERIMENTS[name] in ABLATIONS.values() and rows.keys() < runs.keys()
-        if runs.keys() != rows.keys() and not unfinished:
-            raise ValueError(
-                f"The stored results of {name} are out of date: {len(runs.keys() - rows.keys())} "
-                f"runs are missing, and {len(rows.keys() - runs.keys())} were made with other "
-                f"settings. Run: cgin reproduce {name}"
-            )
-        stored |= {key: (runs[key], rows[key]) for key in rows}
-    return stored
+def _repeats_here(run: Run, row: Row) -> bool:
+    if run.task in SAME_MACHINE_ONLY:
+        return _machine(row) == _machine(provenance())
+    if row.get("case") in REAL_GAPS:
+        return has_real_gaps()
+    return run.task not in BENCHMARKS and is_available(row.get("network", ""))
+
+
+def _up_to_date(file: ResultsFile) -> dict[str, Row]:
+    """Return a file's rows, if they are those of its runs."""
+    rows = read_rows(file.path)
+    name = file.experiment
+    missing = file.runs.keys() - rows.keys()
+    stale = rows.keys() - file.runs.keys()
+    if stale or (missing and EXPERIMENTS[name] not in ABLATIONS.values()):
+        raise ValueError(
+            f"The stored results of {name} are out of date: {len(missing)} runs are missing, and "
+            f"{len(stale)} were made with other settings. Run: cgin reproduce {name}"
+        )
+    return rows
