@@ -169,7 +169,7 @@ plain = plain[(plain.method == "masked") & plain.seed.isin(told.seed)]
 lift = pd.DataFrame({"Count only": plain.groupby("network", sort=False).lift.mean()})
 lift["With degrees"] = told.groupby("network").lift.mean()
 lift["Ratio"] = lift["With degrees"] / lift["Count only"]
-assert lift.Ratio.min() > 1 and not told.wrong_degrees.any()
+assert lift.Ratio.min() > 1
 caption = f"""Lift in all-pairs AP, as the mean of {told.seed.nunique()} splits with a fifth hidden
     uniformly. {stored("known_degrees", "masked_completion")}"""
 table(lift, caption=caption, digits={"Ratio": 1})
@@ -310,14 +310,14 @@ for name, degree in mean_degrees.items():
 # true degrees, then the frontier with its degrees.
 
 # %% tags=["hide-input"]
-FACTS = {"nothing": "Ignoring", "count": "Count", "names": "Names"}
+FACTS = {"nothing": "Ignoring", "count": "Count", "missing": "Names"}
 FACTS |= {"degrees": "Degrees", "frontier": "Frontier"}
 runs = load_results("more_facts")
 rungs = unfold(
     runs.query("network.notna()").dropna(axis=1, how="all"), ["statistic"], ["truth", *FACTS]
 )
 errors = rungs[list(FACTS)].div(rungs.truth, axis=0).sub(1).abs().rename(columns=FACTS)
-crawls = rungs.crawl.astype(str) == "True"
+crawls = rungs.mechanism == "snowball"
 ladders = {
     "Lost at random: four statistics": errors[~crawls],
     "Crawled: mean degree": errors[crawls & (rungs.statistic == "mean_degree")],

@@ -376,10 +376,10 @@ say(
 # how many neighbours they are expected to have lost, and count how many they did lose.
 
 # %%
-totals = ["bin_nodes", "bin_expected", "bin_true"]
+totals = ["bin_size", "bin_expected", "bin_true"]
 bins = unfold(runs, ["bin"], totals).groupby(["method", "bin"])[totals].sum()
-bins = bins.query("bin_nodes >= 100")
-reliability = bins.div(bins.bin_nodes, axis=0).sort_values("bin_expected")
+bins = bins.query("bin_size >= 100")
+reliability = bins.div(bins.bin_size, axis=0).sort_values("bin_expected")
 
 # %% tags=["hide-input"]
 fig, ax = theme.figure(height=3.6)

@@ -304,10 +304,10 @@ show(
 # tie, and likewise for any other value.
 
 # %% tags=["hide-input"]
-bins = unfold(plain, ["bin"], ["bin_pairs", "bin_expected", "bin_true"])
-totals = bins.groupby(["case", "network", "bin"])[["bin_pairs", "bin_expected", "bin_true"]].sum()
-totals = totals[totals.bin_pairs >= 100]
-expected, found = totals.bin_expected / totals.bin_pairs, totals.bin_true / totals.bin_pairs
+bins = unfold(plain, ["bin"], ["bin_size", "bin_expected", "bin_true"])
+totals = bins.groupby(["case", "network", "bin"])[["bin_size", "bin_expected", "bin_true"]].sum()
+totals = totals[totals.bin_size >= 100]
+expected, found = totals.bin_expected / totals.bin_size, totals.bin_true / totals.bin_size
 
 lean = "high" if (expected - found)[expected > 0.5].mean() > 0 else "low"
 

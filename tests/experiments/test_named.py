@@ -1,5 +1,6 @@
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import average_precision_score
 
@@ -22,7 +23,7 @@ def test_every_lost_tie_is_among_the_candidates_and_no_other(survey, case):
 
 
 def test_the_statistics_are_those_of_networkx():
-    found = survey_statistics(whole_network(SCHOOL))
+    found = pd.Series(survey_statistics(whole_network(SCHOOL)))
     spread = np.std([degree for _, degree in SCHOOL.in_degree])
     expected = [nx.density(SCHOOL), nx.reciprocity(SCHOOL), spread]
     assert found.drop("transitivity").tolist() == pytest.approx(expected)
@@ -30,5 +31,5 @@ def test_the_statistics_are_those_of_networkx():
 
 def test_a_run_bins_every_unknown_pair():
     numbers = infer_ties("school", "nonrespondents", 0, useless=2)
-    assert sum(n for name, n in numbers.items() if name.endswith("bin_pairs")) == 24 * 119
+    assert sum(n for name, n in numbers.items() if name.endswith("bin_size")) == 24 * 119
     assert numbers["ap"] > numbers["rule_ap"]

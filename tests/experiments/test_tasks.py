@@ -8,7 +8,14 @@ from cgin.experiments.results import unfold
 
 
 def test_latest_hides_the_last_arrivals():
-    assert tasks.make_split("ba", {"n": 20}, 0.25, "latest", 0).hidden == [15, 16, 17, 18, 19]
+    graph = cgin.load_network("ba", n=20)
+    assert cgin.hide_nodes(graph, 0.25, 0, "latest").hidden == [15, 16, 17, 18, 19]
+
+
+def test_a_single_value_is_an_axis_of_one():
+    single = grid(tasks.score, network="karate", method="pa", settings={}, fraction=0.5, seed=1)
+    listed = {"network": ["karate"], "method": ["pa"], "settings": [{}], "fraction": [0.5]}
+    assert single == grid(tasks.score, **listed, seed=[1]) and len(single) == 1
 
 
 def test_identical_graphs_match_and_unrelated_ones_do_not():
@@ -20,8 +27,8 @@ def test_a_diagnosis_adds_up():
     runs = grid(diagnose, network=["karate"], method=["pa"], seed=[0])
     results, graph = compute(runs), nx.karate_club_graph()
     split = cgin.hide_nodes(graph, 0.2, 0)
-    bins = unfold(results, ["bin"], ["bin_nodes", "bin_expected", "bin_true"])
-    assert bins.bin_nodes.sum() == 27
+    bins = unfold(results, ["bin"], ["bin_size", "bin_expected", "bin_true"])
+    assert bins.bin_size.sum() == 27
     assert bins.bin_true.sum() == nx.cut_size(graph, split.hidden)
     expected = (34**2 / 27**2 - 1) * split.observed.size()
     assert bins.bin_expected.sum() == pytest.approx(expected, rel=0.005)

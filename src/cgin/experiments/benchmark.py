@@ -125,15 +125,15 @@ def time_epoch(
 
 def speed_and_scale() -> Grid:
     """The benchmark: whole commands against their yardsticks, and an epoch of C-GIN."""
-    command = partial(grid, time_command, seed=[0])
-    runs = command(case=["large"], method=["masked", "cgin"], n=[1_000, 10_000])
+    command = partial(grid, time_command, seed=0)
+    runs = command(case="large", method=["masked", "cgin"], n=[1_000, 10_000])
     for case, n in SIZES.items():
-        runs += command(case=[case], n=[n], shape=["sparse", "spatial", "groups"])
+        runs += command(case=case, n=n, shape=["sparse", "spatial", "groups"])
     for shape, n in [("sparse", 1_000), ("sparse", 5_000), ("cora", 2_708)]:
-        epoch = partial(grid, time_epoch, seed=[0], shape=[shape], n=[n])
+        epoch = partial(grid, time_epoch, seed=0, shape=shape, n=n)
         runs += epoch(recipe=["tuned", "stock-gae"])
-        runs += epoch(recipe=["released"], settings=[{"preset": "released"}])
-    return runs + command(case=["large"], n=[1_000_000])
+        runs += epoch(recipe="released", settings={"preset": "released"})
+    return runs + command(case="large", n=1_000_000)
 
 
 BENCHMARKS = (time_command, time_epoch)

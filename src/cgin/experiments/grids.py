@@ -1,12 +1,12 @@
 """Every experiment, as a function that lists its runs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
 from cgin.experiments import plan
 from cgin.experiments.benchmark import speed_and_scale
-from cgin.experiments.beyond import estimates, facts, masked, named, real_gaps
+from cgin.experiments.beyond import estimates, masked, named, real_gaps, samples
 from cgin.experiments.plan import AUTHORS, ENCODERS, GAMMAS, INTERVALS, OURS, RECORDED, each
 from cgin.experiments.runs import Grid, grid
 from cgin.experiments.tasks import match, measure, score
@@ -25,21 +25,21 @@ RINGS = [{"k": 6, "p": p} for p in (0.0, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1.0)]
 def network_table() -> Grid:
     """Table 2, and the clustering and Reachable CC of every other network."""
     return (
-        grid(measure, network=[*REAL, *LATTICES], seed=[0])
+        grid(measure, network=[*REAL, *LATTICES], seed=0)
         + grid(measure, network=SYNTHETIC, seed=FIVE)
-        + grid(measure, network=["ws"], parameters=RINGS, seed=FIVE)
+        + grid(measure, network="ws", parameters=RINGS, seed=FIVE)
     )
 
 
 def synthetic_networks() -> Grid:
     """Table 1."""
-    return _five(method=TABLE_1_METHODS, fraction=[0.25], network=SYNTHETIC)
+    return _five(method=TABLE_1_METHODS, fraction=0.25, network=SYNTHETIC)
 
 
 def latest_nodes() -> Grid:
     """Claim 2: PA on its own kind of network, with random nodes hidden and with the latest."""
     mechanisms = ["uniform", "latest"]
-    return _five(method=["pa", "random-de"], mechanism=mechanisms, network=["ba"], fraction=[0.25])
+    return _five(method=["pa", "random-de"], mechanism=mechanisms, network="ba", fraction=0.25)
 
 
 def real_networks() -> Grid:
@@ -56,7 +56,7 @@ def g_gcn_decoding() -> Grid:
 
 def clustering() -> Grid:
     """Figure 3: the gain over Random-De as a ring is rewired."""
-    return _five(network=["ws"], parameters=RINGS, method=["cgin", "random-de"])
+    return _five(network="ws", parameters=RINGS, method=["cgin", "random-de"])
 
 
 def reachable_cc() -> Grid:
@@ -87,36 +87,36 @@ def interval_ablation() -> Grid:
 
 def presets() -> Grid:
     """Co-Author under our training, under the authors', and with the model of their text."""
-    return _cgin(["co-author"], [OURS, RECORDED, {"preset": "paper"}])
+    return _cgin("co-author", [OURS, RECORDED, {"preset": "paper"}])
 
 
 def released_tables() -> Grid:
     """Tables 1 and 3, with C-GIN and G-GCN each trained as its authors train it."""
     runs = []
     for method, settings in {"cgin": RECORDED, "g-gcn": AUTHORS}.items():
-        runs += _five(network=REAL, method=[method], settings=[settings])
-        runs += _synthetic(method=[method], settings=[settings])
+        runs += _five(network=REAL, method=method, settings=settings)
+        runs += _synthetic(method=method, settings=settings)
     return runs
 
 
 def released_clustering() -> Grid:
     """Figure 3 under the authors' training."""
     rings = [{"k": 6, "p": p} for p in (0.0, 0.3, 0.6, 1.0)]
-    return _cgin(["ws"], [RECORDED], parameters=rings)
+    return _cgin("ws", RECORDED, parameters=rings)
 
 
 def released_reachable_cc() -> Grid:
     """Figure 4 under the authors' training."""
-    return _cgin([*REAL, *LATTICES], [RECORDED])
+    return _cgin([*REAL, *LATTICES], RECORDED)
 
 
 def released_ablations() -> Grid:
     """Figures 5 and 6 and claim 9 under the authors' training, on two networks each."""
     intervals = each(AUTHORS, "interval", INTERVALS)
     return (
-        _cgin(["co-author"], [RECORDED, *plan.OTHER_GAMMAS, *plan.OTHER_ENCODERS, *intervals])
-        + _cgin(["bio-d"], [RECORDED, *plan.OTHER_GAMMAS, *intervals])
-        + _cgin(["ws"], [RECORDED, *plan.OTHER_ENCODERS])
+        _cgin("co-author", [RECORDED, *plan.OTHER_GAMMAS, *plan.OTHER_ENCODERS, *intervals])
+        + _cgin("bio-d", [RECORDED, *plan.OTHER_GAMMAS, *intervals])
+        + _cgin("ws", [RECORDED, *plan.OTHER_ENCODERS])
     )
 
 
@@ -139,11 +139,11 @@ def _five(**axes: Any) -> Grid:
 
 
 def _synthetic(**axes: Any) -> Grid:
-    return _five(network=SYNTHETIC, fraction=[0.25], **axes)
+    return _five(network=SYNTHETIC, fraction=0.25, **axes)
 
 
-def _cgin(networks: Sequence[str], settings: list[dict], **axes: Any) -> Grid:
-    return _five(network=networks, **axes, method=["cgin"], settings=settings)
+def _cgin(networks: Any, settings: Any, **axes: Any) -> Grid:
+    return _five(network=networks, **axes, method="cgin", settings=settings)
 
 
 EXPERIMENTS: dict[str, Callable[[], Grid]] = {
@@ -170,7 +170,7 @@ EXPERIMENTS: dict[str, Callable[[], Grid]] = {
         matching,
         what_the_score_measures,
         *masked.EXPERIMENTS,
-        *facts.EXPERIMENTS,
+        *samples.EXPERIMENTS,
         *estimates.EXPERIMENTS,
         *named.EXPERIMENTS,
         *real_gaps.EXPERIMENTS,

@@ -51,7 +51,7 @@ GENERATED: dict[str, list[dict]] = {
 def extended_synthetic() -> Grid:
     """Claim 1, on Barabási–Albert and Forest Fire."""
     rivals = ["pa", "random-de", "g-gcn", "kronem"]
-    return _contest(rivals, network=["ba", "forest-fire"], fraction=[0.25])
+    return _contest(rivals, network=["ba", "forest-fire"], fraction=0.25)
 
 
 def extended_real() -> Grid:
@@ -72,8 +72,8 @@ def generated_reachable_cc() -> Grid:
         parameters = [{"n": 200} | choice for choice in choices]
         axes: dict = {"seed": range(3), "network": [family], "parameters": parameters}
         runs += grid(measure, **axes)
-        runs += grid(score, method=["random-de"], **axes)
-        runs += grid(score, method=["cgin"], settings=[AUTHORS, OURS], **axes)
+        runs += grid(score, method="random-de", **axes)
+        runs += grid(score, method="cgin", settings=[AUTHORS, OURS], **axes)
     return runs
 
 
@@ -86,7 +86,7 @@ def extended_gamma() -> Grid:
 def extended_encoders() -> Grid:
     """Claim 8, on Co-Author."""
     ours = each(OURS, "encoder", ENCODERS[1:])
-    return _cgin([RECORDED, OURS, *OTHER_ENCODERS, *ours], network=["co-author"])
+    return _cgin([RECORDED, OURS, *OTHER_ENCODERS, *ours], network="co-author")
 
 
 def extended_intervals() -> Grid:
@@ -118,20 +118,20 @@ def ablations_cora() -> Grid:
 
 def _ablations(network: str, splits: int) -> Grid:
     settings = [RECORDED, *OTHER_GAMMAS, *OTHER_ENCODERS]
-    return grid(score, network=[network], method=["cgin"], settings=settings, seed=range(splits))
+    return grid(score, network=network, method="cgin", settings=settings, seed=range(splits))
 
 
 def _further(methods: list[str], **axes: Any) -> Grid:
     return grid(score, method=methods, seed=FURTHER, **axes)
 
 
-def _cgin(settings: list[dict], **axes: Any) -> Grid:
-    return grid(score, method=["cgin"], settings=settings, seed=FURTHER, **axes)
+def _cgin(settings: list, **axes: Any) -> Grid:
+    return grid(score, method="cgin", settings=settings, seed=FURTHER, **axes)
 
 
 def _contest(rivals: list[str], **axes: Any) -> Grid:
     """Return the runs of C-GIN and its rivals. G-GCN too has the training of its own authors."""
-    g_gcn = _further(["g-gcn"], settings=[AUTHORS], **axes)
+    g_gcn = _further(["g-gcn"], settings=AUTHORS, **axes)
     return _cgin([RECORDED, OURS], **axes) + g_gcn + _further(rivals, **axes)
 
 

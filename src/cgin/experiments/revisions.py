@@ -17,6 +17,9 @@ OWN = {
     "use_related": 0,
     "pool_slope": 0,
     "gin_with_attributes": 0,
+    "oracle": 0,
+    "tell_more": 0,
+    "mix_roles": 0,
 }
 TASKS = {task: MASKED + own for task, own in OWN.items()} | {"count": 1}
 

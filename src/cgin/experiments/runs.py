@@ -6,10 +6,11 @@ That includes code, by way of `revisions`.
 import hashlib
 import inspect
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from itertools import product
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -76,21 +77,21 @@ class Run:
 Grid = list[Run]  # what an experiment returns
 
 
-def grid(task: Task, **axes: Iterable) -> Grid:
+def grid(task: Task, **axes: Any) -> Grid:
     """Return a run for every combination of the values along `axes`.
+
+    An axis is a list of values. A single name, number or dict stands for a list of one.
 
     Examples
     --------
     >>> from cgin.experiments import grid
     >>> from cgin.experiments.tasks import score
-    >>> runs = grid(score, network=["karate"], method=["pa", "cgin"], seed=range(3))
+    >>> runs = grid(score, network="karate", method=["pa", "cgin"], seed=range(3))
     >>> len(runs), str(runs[0])
     (6, "score(network='karate', method='pa', seed=0)")
     """
-    for name, values in axes.items():
-        if isinstance(values, str | dict):
-            raise ValueError(f"Each axis of a grid is a list: write {name}=[{values!r}].")
-    return [Run(task, dict(zip(axes, cell, strict=True))) for cell in product(*axes.values())]
+    values = [[axis] if isinstance(axis, str | Real | dict) else axis for axis in axes.values()]
+    return [Run(task, dict(zip(axes, cell, strict=True))) for cell in product(*values)]
 
 
 def _revision(method: MethodLike, settings: Any) -> int | str:

@@ -10,21 +10,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cgin.evaluation import evaluate
+from cgin import complete, evaluate, hide_nodes, load_network
 from cgin.evaluation.matching import match_converged, reorder
 from cgin.experiments.runs import Numbers
-from cgin.methods import complete, method_settings
-from cgin.methods.completion import Completion
-from cgin.methods.registry import MethodLike
-from cgin.networks.datasets import load_network
+from cgin.methods import MethodLike, method_settings
 from cgin.networks.statistics import describe, reachable_cc
-from cgin.problem import Split, hide_nodes
 
-Keywords = dict[str, Any] | None
 CURVE = (0, 200, 600, 1000, 2000, 4000, 8000)  # epochs at which a recorded training is scored
 
 
-def measure(network: str, seed: int, parameters: Keywords = None) -> Numbers:
+def measure(network: str, seed: int, parameters: dict | None = None) -> Numbers:
     """Describe a network, as in Table 2 and along the axes of Figures 3 and 4."""
     graph = load_network(network, seed, **parameters or {})
     return describe(graph) | {"reachable_cc": reachable_cc(graph)}
@@ -34,28 +29,27 @@ def score(
     network: str,
     method: MethodLike,
     seed: int,
-    parameters: Keywords = None,
+    parameters: dict | None = None,
     fraction: float = 0.2,
     mechanism: str = "uniform",
-    settings: Keywords = None,
+    settings: dict | None = None,
 ) -> Numbers:
-    """Hide nodes, complete, and score in every way; with ``record=True``, along training too."""
-    split = make_split(network, parameters, fraction, mechanism, seed)
+    """Hide nodes, complete, and score in every way.
+
+    With ``record=True`` among the settings, the AUC along training is named `epoch/region/column`.
+    """
+    graph = load_network(network, seed, **parameters or {})
+    split = hide_nodes(graph, fraction, seed, mechanism)
     method_settings(method)  # imports are no part of a method's time
     start = time.process_time()
     result = complete(split.seen, None, method, seed, **settings or {})
-    cost = {"fit_seconds": time.process_time() - start}
-    return cost | flat(evaluate(result, split, seed)) | curve(result, split, seed)
-
-
-def curve(result: Completion, split: Split, seed: int) -> Numbers:
-    """Score the snapshots of training. Name each AUC `epoch/region/column`."""
-    found = {}
-    snapshots = result.snapshots
-    for epoch in sorted(snapshots.keys() & CURVE):
-        scores = evaluate(snapshots[epoch], split, seed, ["one-step"]).query("metric == 'auc'")
-        auc = scores.set_index(f"{epoch}/" + scores.region)[["value", "control"]]
-        found |= cells(auc.add_prefix("curve_"))
+    found = {"fit_seconds": time.process_time() - start}
+    found |= flat(evaluate(result, split, seed))
+    for epoch, snapshot in result.snapshots.items():
+        if epoch in CURVE:
+            aucs = evaluate(snapshot, split, seed, "one-step").query("metric == 'auc'")
+            aucs.index = f"{epoch}/" + aucs.region
+            found |= cells(aucs[["value", "control"]].add_prefix("curve_"))
     return found
 
 
@@ -66,18 +60,11 @@ def match(
     rng = np.random.default_rng(seed)
     first, fresh = rng.random((2, n, n)) < density
     second = np.where(rng.random((n, n)) < correlation, first, fresh)
-    T, P = ((np.triu(A, 1) + np.triu(A, 1).T)[:, n_seeds:].astype(float) for A in (first, second))
+    upper = np.triu([first, second], 1).astype(float)
+    T, P = (upper + upper.swapaxes(1, 2))[..., n_seeds:]
     disguise = rng.permutation(n - n_seeds)
     order = match_converged(T, reorder(P, disguise), rng)
-    return {"share_right": float(np.mean(disguise[order] == np.arange(n - n_seeds)))}
-
-
-def make_split(
-    network: str, parameters: Keywords, fraction: float, mechanism: Any, seed: int
-) -> Split:
-    """Return a run's problem."""
-    graph = load_network(network, seed, **parameters or {})
-    return hide_nodes(graph, fraction, seed, mechanism)
+    return {"share_right": np.mean(disguise[order] == np.sort(disguise))}
 
 
 def flat(scores: pd.DataFrame) -> Numbers:
@@ -86,6 +73,7 @@ def flat(scores: pd.DataFrame) -> Numbers:
     return cells(scores.set_index(names)[["value", "control", "degree_control"]])
 
 
-def cells(table: pd.DataFrame) -> Numbers:
-    """Name each cell `row/column`."""
-    return {f"{row}/{name}": float(x) for row, line in table.iterrows() for name, x in line.items()}
+def cells(columns: Any) -> Numbers:
+    """Name each cell `row/column`, in a table or in a dict of its columns."""
+    rows = pd.DataFrame(columns, dtype=float).iterrows()
+    return {f"{row}/{column}": value for row, line in rows for column, value in line.items()}

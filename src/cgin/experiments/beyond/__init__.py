@@ -1,3 +1,4 @@
-"""The experiments that go beyond the paper. Each module lists its own in `EXPERIMENTS`."""
+"""The experiments that go beyond the paper. Each module lists its own in `EXPERIMENTS`.
 
-BIASED = ("hubs", "fringe", "snowball")
+A task hides some nodes, says what is known of them with `shared.tell`, and scores what comes of it.
+"""

@@ -1,75 +1,60 @@
 """The error of the estimates, and the calibration of their intervals."""
 
-from itertools import product
+from typing import Any
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 
-from cgin.estimation import estimate_nodes, sensitivity
+from cgin import Observation, Split, estimate_nodes, hide_nodes, load_network, sensitivity
 from cgin.estimation.catalogue import standard_statistics
 from cgin.estimation.effort import affordable
 from cgin.estimation.node_measures import standard_measures
 from cgin.estimation.records import Statistic, record
 from cgin.estimation.sampler import Sampler
 from cgin.estimation.whole import ENDS, TERMS, fit_line
-from cgin.experiments.beyond import BIASED
-from cgin.experiments.beyond.named import CASES, lose
-from cgin.experiments.runs import Run, Task
+from cgin.experiments.beyond.shared import BIASED, NAMED, tell
+from cgin.experiments.runs import Grid, Numbers, Run, Task, grid
 from cgin.experiments.tasks import cells
-from cgin.networks.datasets import load_network
 from cgin.networks.statistics import epidemic_threshold, outbreak
 from cgin.networks.surveys import SURVEYS, load_survey
-from cgin.problem import Observation, hide_nodes, observe
-from cgin.problem.intake.observing import as_observation
-from cgin.problem.missingness.mechanisms import Selection
-from cgin.problem.observed.from_graph import whole_network
+from cgin.problem.missingness.mechanisms import MECHANISMS, Selection
 
-SIZES: dict[str, dict] = {name: {"n": 300} for name in ("ba", "ws", "forest-fire", "geometric")}
-SIZES |= {"tree": {"n": 300}, "triangular": {"side": 17}, "cliques": {"n": 200, "p": 0}}
+SIZES: dict = dict.fromkeys(["ba", "ws", "forest-fire", "geometric", "tree"], {"n": 300})
+SIZES |= {"triangular": {"side": 17}, "cliques": {"n": 200, "p": 0}}
 PLAIN = (*SIZES, "co-author", "bio-s", "les-miserables")
 ASKED = ("school", "lazega-friends", "lazega-advice", "high-school")
-LARGE, LARGE_SIZE = ("ca-grqc", "large-forest-fire", "large-ba"), 7_500
+LARGE = ("ca-grqc", "large-forest-fire", "large-ba")
 SHARES = (0.1, 0.2, 0.3, 0.5, 0.7)
 MULTIPLES = (1.5, 2, 3)  # of the epidemic threshold
 
 
-def problem(
-    network: str, gap: str, mechanism: str, fraction: float, seed: int
-) -> tuple[Observation, Observation]:
-    """Return a whole network, and what is left of it. A survey's leaning is never told."""
-    graph = _load(network, seed)
-    if gap in CASES:
-        seen = lose(graph, gap, fraction, seed, _leaning(graph, mechanism))
-        told = "uniform" if mechanism == "uniform" else "unknown"
-        return whole_network(graph), as_observation(seen, None, told)
-    split = hide_nodes(graph, fraction, seed, mechanism)
-    least = round(split.n_missing * np.random.default_rng(seed).uniform(0.2, 1))
-    count = (least, least + round(0.8 * split.n_missing)) if gap == "range" else split.n_missing
-    degrees = dict(graph.degree(split.observed)) if gap == "degrees" else None
-    return split.whole, observe(split.observed, count, degrees=degrees, mechanism=mechanism)
-
-
-def _load(network: str, seed: int) -> nx.Graph:
+def _split(seed: int, network: str, mechanism: str, fraction: float) -> Split:
     if network == "two-mode":
-        return nx.bipartite.random_graph(200, 30, 0.12, seed)
-    if network in SURVEYS:
-        return load_survey(network, seed)
-    if network.startswith("large-"):
-        return load_network(network.removeprefix("large-"), seed, n=LARGE_SIZE)
-    return load_network(network, seed, **SIZES.get(network, {}))
+        graph = nx.bipartite.random_graph(200, 30, 0.12, seed)
+    elif network in SURVEYS:
+        graph = load_survey(network, seed)
+    elif network.startswith("large-"):
+        graph = load_network(network.removeprefix("large-"), seed, n=7_500)
+    else:
+        graph = load_network(network, seed, **SIZES.get(network, {}))
+    return hide_nodes(
+        graph, fraction, seed, MECHANISMS.get(mechanism) or _leaning(graph, mechanism)
+    )
 
 
 def _leaning(survey: nx.Graph, who: str) -> Selection:
-    """Return the mechanism by which the popular, the unpopular, the active or a group go first."""
-    odds = pd.Series(1.0, list(survey))
+    """Return the mechanism by which the popular, the unpopular, the active or a group go first.
+
+    Its name is "unknown", since a survey's leaning is never told.
+    """
     if who == "group":  # the most common value of a node's first attribute
         group = pd.Series({v: next(iter(data.values())) for v, data in survey.nodes(data=True)})
-        odds[group == group.mode()[0]] = 4
-    elif who != "uniform":
+        odds = (group == group.mode()[0]).map({True: 4, False: 1})
+    else:
         ties = pd.Series(dict(survey.degree if who == "active" else survey.in_degree))
         odds = 20 ** ties.rank(pct=True, ascending=who != "unpopular")
-    return Selection(who, "", log_odds=np.log(odds))
+    return Selection("unknown", "", log_odds=np.log(odds))
 
 
 def scored(table: pd.DataFrame) -> pd.DataFrame:
@@ -80,12 +65,18 @@ def scored(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(held=miss < 1e-9, width=width, score=width + 20 * miss / size)
 
 
-def calibrate(
-    network: str, gap: str, mechanism: str, fraction: float, seed: int
-) -> dict[str, float]:
-    """Estimate the statistics, and score the intervals again without each of their terms."""
-    whole, seen = problem(network, gap, mechanism, fraction, seed)
-    rng = np.random.default_rng(seed)
+def calibrate(network: str, gap: str, mechanism: str, fraction: float, seed: int) -> Numbers:
+    """Estimate the statistics, and score the intervals again without each of their terms.
+
+    Besides those of `tell`, the `gap` may be a "range" of counts, which holds the true one.
+    """
+    split = _split(seed, network, mechanism, fraction)
+    whole = split.whole
+    facts = {}
+    if gap == "range":
+        least = round(split.n_missing * np.random.default_rng(seed).uniform(0.2, 1))
+        facts["n_missing"] = (least, least + round(0.8 * split.n_missing))
+    seen = tell(split, gap, **facts)
     threshold = epidemic_threshold(whole.adjacency)
 
     def outbreaks(part: Observation, rng: np.random.Generator) -> np.ndarray:
@@ -94,88 +85,102 @@ def calibrate(
 
     chosen = [standard_statistics(seen)]
     if (gap, mechanism, fraction) == ("count", "uniform", 0.3) and threshold < 1 / 3:
-        chosen.append(
-            Statistic([f"outbreak[{m}]" for m in MULTIPLES], outbreaks, most_rehearsals=30)
-        )
-    records = list(zip(chosen, record(Sampler(seen, seed), chosen, affordable(seen)), strict=True))
+        names = [f"outbreak[{m}]" for m in MULTIPLES]
+        chosen.append(Statistic(names, outbreaks, most_rehearsals=30))
+    records = record(Sampler(seen, seed), chosen, affordable(seen))
+    rng = np.random.default_rng(seed)
     truth = np.concatenate([statistic.measure(whole, rng) for statistic in chosen])
-    tables = {
-        term: pd.concat(fit_line(seen, *pair, set(TERMS) - {term}).table() for pair in records)
-        for term in ("nothing", *TERMS)
-    }
-    tables = {term: table.assign(truth=truth) for term, table in tables.items()}
-    without = {term: scored(t)[["held", "width", "score"]].mean() for term, t in tables.items()}
-    found = tables["nothing"][["truth", "observed", *ENDS]].copy()
+
+    def without(term: str) -> pd.DataFrame:
+        pairs = zip(chosen, records, strict=True)
+        table = pd.concat(fit_line(seen, *pair, set(TERMS) - {term}).table() for pair in pairs)
+        return table.assign(truth=truth).select_dtypes("number")
+
+    worth = {term: scored(without(term))[["held", "score"]].mean() for term in ("nothing", *TERMS)}
+    table = without("nothing")
     if (gap, mechanism) == ("degrees", "uniform"):  # their mean ± 1.645 standard errors
-        true = pd.Series(seen.degrees)
-        ends = true.mean() + 1.645 * true.sem() * np.array([0, -1, 1])
-        found.loc["textbook"] = [*found.loc["mean_degree", ["truth", "observed"]], *ends]
+        degrees = pd.Series(seen.degrees)
+        table.loc["textbook"] = table.loc["mean_degree"]
+        table.loc["textbook", ENDS] = degrees.mean() + degrees.sem() * np.array([0, -1.645, 1.645])
     leans = {"leans": float(getattr(seen.mechanism, "log_odds", None) is not None)}
-    return leans | cells(found) | cells(pd.DataFrame(without).T)
+    return leans | cells(table) | cells(pd.DataFrame(worth).T)
 
 
-def vary(network: str, gap: str, mechanism: str, fraction: float, seed: int) -> dict[str, float]:
+def vary(gap: str, seed: int, **loss: Any) -> Numbers:
     """Set the interval beside the range of `sensitivity`, when the mechanism is not told."""
-    whole, seen = problem(network, gap, mechanism, fraction, seed)
-    seen = seen if seen.named else observe(seen.graph, seen.n_missing, missing=[])
+    split = _split(seed, **loss)
+    seen = tell(split, gap, mechanism="unknown")
     table = sensitivity(seen, seed)
-    rows, truth = table.groupby("statistic", sort=False), standard_statistics(seen).measure
-    found = table.xs("as assumed")[ENDS].assign(lowest=rows.low.min(), highest=rows.high.max())
-    return cells(found.assign(truth=truth(whole, np.random.default_rng(seed))))
+    by_statistic = table.groupby("statistic")
+    found = table.loc["as assumed", ENDS].assign(
+        lowest=by_statistic.low.min(),
+        highest=by_statistic.high.max(),
+        truth=standard_statistics(seen).measure(split.whole, np.random.default_rng(seed)),
+    )
+    return cells(found)
 
 
-def rank_nodes(
-    network: str, gap: str, mechanism: str, fraction: float, seed: int
-) -> dict[str, float]:
+def rank_nodes(gap: str, seed: int, **loss: Any) -> Numbers:
     """Score `estimate_nodes`: its error, its rank correlation, and its intervals' coverage."""
-    whole, seen = problem(network, gap, mechanism, fraction, seed)
-    table, found = estimate_nodes(seen, seed=seed).fillna(0).round(12), {}
+    split = _split(seed, **loss)
+    whole = split.whole
+    # Rounding error must not break a tie between ranks.
+    table = estimate_nodes(tell(split, gap), seed=seed).fillna(0).round(12)
+    found = {}
     for name, measure in standard_measures(whole).items():
         rows = table.xs(name, level="measure")
-        truth = pd.Series(measure(whole, np.random.default_rng(seed)), whole.nodes)[rows.index]
-        guesses, truth = rows[["observed", "estimate"]], truth.round(12)
+        values = measure(whole, np.random.default_rng(seed)).round(12)
+        truth = pd.Series(values, whole.nodes)[rows.index]
+        guesses = rows[["observed", "estimate"]]
         ranks = guesses.corrwith(truth, method="spearman").add_prefix("rank_")
         errors = guesses.sub(truth, axis=0).abs().mean().add_prefix("error_") / truth.mean()
         found[name] = {**ranks, **errors, "coverage": truth.between(rows.low, rows.high).mean()}
     return cells(pd.DataFrame(found).T)
 
 
-def _runs(task: Task, *blocks: tuple) -> list[Run]:
+def _runs(task: Task, *blocks: tuple) -> Grid:
     """Give every combination within each block a seed, and so a split, of its own."""
-    names = ("network", "gap", "mechanism", "fraction")
-    cases = enumerate(case for block in blocks for case in product(*block))
-    return [Run(task, dict(zip(names, case, strict=True), seed=seed)) for seed, case in cases]
+    runs = []
+    for network, gap, mechanism, fraction in blocks:
+        runs += grid(task, network=network, gap=gap, mechanism=mechanism, fraction=fraction)
+    return [Run(task, run.arguments | {"seed": seed}) for seed, run in enumerate(runs)]
 
 
-def calibration() -> list[Run]:
+def calibration() -> Grid:
     """The error and coverage of `estimate_statistics`, and the worth of each term of its rule."""
     runs = _runs(
         calibrate,
-        ((*PLAIN, "school", "hospital") * 2, ["count"], ["uniform"], SHARES),
-        (PLAIN, ["count"], BIASED, SHARES),
-        (PLAIN, ["range"], ["uniform"], SHARES),
-        (PLAIN, ["degrees"], ["snowball"], SHARES[1:]),
-        (["two-mode"] * 8, ["count"], ["uniform"], SHARES),
-        ((*ASKED, "hospital") * 2, ["nonrespondents"], ["uniform"], SHARES),
-        (ASKED * 8, ["nonrespondents"], ["popular", "unpopular", "group"], [0.25]),
-        ((*ASKED, "hospital", "co-author"), ["missing"], ["uniform"], SHARES),
-        (LARGE * 7, ["degrees"], ["uniform"], [0.7]),
-        (LARGE * 2, ["count"], ["uniform"], [0.3, 0.7]),
+        ((*PLAIN, "school", "hospital") * 2, "count", "uniform", SHARES),
+        (PLAIN, "count", BIASED, SHARES),
+        (PLAIN, "range", "uniform", SHARES),
+        (PLAIN, "degrees", "snowball", SHARES[1:]),
+        (["two-mode"] * 8, "count", "uniform", SHARES),
+        ((*ASKED, "hospital") * 2, "nonrespondents", "uniform", SHARES),
+        (ASKED * 8, "nonrespondents", ["popular", "unpopular", "group"], 0.25),
+        ((*ASKED, "hospital", "co-author"), "missing", "uniform", SHARES),
+        (LARGE * 7, "degrees", "uniform", 0.7),
+        (LARGE * 2, "count", "uniform", [0.3, 0.7]),
     )
     no_edge_left = {"network": "les-miserables", "mechanism": "hubs", "fraction": 0.7}
     return [run for run in runs if not no_edge_left.items() <= run.arguments.items()]
 
 
-def sensitivity_ranges() -> list[Run]:
+def sensitivity_ranges() -> Grid:
     """How often the range of `sensitivity` holds the truth, under a leaning that no data shows."""
-    silent = (ASKED * 8, ["nonrespondents"], ["active"], [0.25])
-    return _runs(vary, silent, (PLAIN, ["count"], ["hubs", "fringe"], [0.2]))
+    return _runs(
+        vary,
+        (ASKED * 8, "nonrespondents", "active", 0.25),
+        (PLAIN, "count", ["hubs", "fringe"], 0.2),
+    )
 
 
-def node_estimates() -> list[Run]:
+def node_estimates() -> Grid:
     """The error of `estimate_nodes`, how well it ranks, and how often its intervals hold."""
-    named = ((*ASKED, "hospital"), ["nonrespondents", "missing"], ["uniform"], [0.2, 0.5])
-    return _runs(rank_nodes, (PLAIN, ["count"], ["uniform"], [0.1, 0.2, 0.5]), named)
+    return _runs(
+        rank_nodes,
+        (PLAIN, "count", "uniform", [0.1, 0.2, 0.5]),
+        ((*ASKED, "hospital"), NAMED, "uniform", [0.2, 0.5]),
+    )
 
 
 EXPERIMENTS = (calibration, sensitivity_ranges, node_estimates)

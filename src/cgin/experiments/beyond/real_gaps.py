@@ -6,14 +6,13 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from cgin.estimation import estimate_statistics
-from cgin.evaluation import evaluate
-from cgin.experiments.runs import Run, grid
+from cgin import Split, complete, estimate_statistics, evaluate, hide_nodes
+from cgin.experiments.beyond.masked import edge_counts
+from cgin.experiments.beyond.shared import tell
+from cgin.experiments.runs import Grid, Numbers, grid
 from cgin.experiments.tasks import cells, flat
-from cgin.methods import complete
 from cgin.networks.real_gaps import REAL_GAPS, load_real_gap
 from cgin.networks.statistics import graph_statistics
-from cgin.problem import Split, hide_nodes, observe
 from cgin.problem.missingness.mechanisms import Selection
 
 CASES = list(REAL_GAPS)
@@ -41,52 +40,45 @@ def _betas() -> pd.Series:
     return pd.Series({case: fitted_beta(*load_real_gap(case)) for case in REAL_GAPS})
 
 
-def estimate_gap(case: str, told: str, seed: int) -> dict[str, float]:
+def estimate_gap(case: str, told: str, seed: int) -> Numbers:
     """Estimate five statistics, with a prior that has not seen this case's data set.
 
     We are `told` a "count", the "names", or one of those with some true degrees. Or we are told
     wrongly that the loss was "uniform". With "random", as many nodes go at random, and nobody says.
     """
     graph, missing = load_real_gap(case)
+    share = len(missing) / len(graph)
+    split = hide_nodes(graph, share, seed) if told == "random" else Split(graph, missing)
     others = [name for name, source in REAL_GAPS.items() if source != REAL_GAPS[case]]
     prior = Selection("unknown", "", *fitted_prior(_betas()[others]))
-    mechanism = "uniform" if told == "uniform" else prior
-    if told == "random":
-        missing = hide_nodes(graph, len(missing) / len(graph), seed).hidden
-    left = Split(graph, missing).observed
     rng = np.random.default_rng([seed, 2])
     n_observed, n_missing = ASKED.get(told, (0, 0))
-    asked = [*rng.permutation(list(left))[:n_observed], *rng.permutation(missing)[:n_missing]]
-    degrees = dict(graph.degree(asked)) or None
-    if told in ("names", "ten missing"):
-        left.add_nodes_from(missing)
-        seen = observe(left, missing=missing, degrees=degrees, mechanism=mechanism)
-    else:
-        seen = observe(left, len(missing), degrees=degrees, mechanism=mechanism)
-    truth = graph_statistics(graph)
-    table = estimate_statistics(seen, seed=seed).loc[truth.index].assign(truth=truth)
-    about = {"nodes": len(graph), "share": len(missing) / len(graph), "beta": _betas()[case]}
-    return about | cells(table[["truth", "observed", "estimate", "low", "high"]])
+    asked = [*rng.permutation(split.observed)[:n_observed], *rng.permutation(missing)[:n_missing]]
+    seen = tell(
+        split,
+        "missing" if told in ("names", "ten missing") else "count",
+        degrees=dict(graph.degree(asked)) or None,
+        mechanism="uniform" if told == "uniform" else prior,
+    )
+    table = estimate_statistics(seen, seed=seed).select_dtypes("number")
+    table = table.assign(truth=graph_statistics(graph)).dropna(subset="truth")
+    return {"nodes": len(graph), "share": share, "beta": _betas()[case]} | cells(table)
 
 
-def score_gap(case: str, method: str, seed: int) -> dict[str, float]:
+def score_gap(case: str, method: str, seed: int) -> Numbers:
     """Score a method's ties, and set the number that it expects beside the truth."""
-    split = Split(*load_real_gap(case), mechanism="unknown")
-    result = complete(split.seen, method=method, seed=seed)
-    edges = {
-        "expected_edges": result.expected_missing_edges,
-        "true_edges": split.graph.size() - split.observed.size(),
-    }
-    return edges | flat(evaluate(result, split, seed, matchings=["one-step"]))
+    split = Split(*load_real_gap(case), "unknown")
+    result = complete(split.seen, None, method, seed)
+    return edge_counts(result, split) | flat(evaluate(result, split, seed, "one-step"))
 
 
-def real_gap_estimates() -> list[Run]:
+def real_gap_estimates() -> Grid:
     """The error and coverage of `estimate_statistics` on the real gaps, by what is known."""
-    once = grid(estimate_gap, case=CASES, told=["count", "names", "uniform"], seed=[0])
+    once = grid(estimate_gap, case=CASES, told=["count", "names", "uniform"], seed=0)
     return once + grid(estimate_gap, case=CASES, told=["random", *ASKED], seed=range(5))
 
 
-def real_gap_methods() -> list[Run]:
+def real_gap_methods() -> Grid:
     """The paper's methods and ours on the real gaps. Only a method's own seed varies."""
     methods = ["masked", "cgin", "g-gcn", "copy", "pa", "random-de"]
     return grid(score_gap, case=CASES, method=methods, seed=range(3))
