@@ -115,7 +115,8 @@ from cgin.wording import findings, premises
 name = text(Path(path).name if path else "Les Misérables")
 entries = catalogue_for(seen, by)
 statistics = findings.as_assumed(sensitivity)
-missing, assumed = text(premises.what_is_missing(result)), text(premises.assumptions(result))
+missing = text(" ".join(premises.what_is_missing(result)))
+assumed = text(" ".join(premises.assumptions(result)))
 others = text(premises.other_assumptions(sensitivity))
 changes = findings.which_change(statistics, entries, seen)
 changes = "\n".join(f"- {text(sentence)}" for sentence in changes)
@@ -153,7 +154,7 @@ and the faint bar the wider range."""
 table(shown.rename_axis("Measure"), legend, markdown=["Change"])
 explained = [entries[row] for row in rows.index]
 say("\n".join(f"- **{text(each.label)}**: {text(each.meaning)}." for each in explained))
-say(text(findings.what_measures_ignore(result, entries)))
+say(text(" ".join(findings.what_measures_ignore(seen, entries))))
 for shares, words, title in findings.mixing(statistics, seen, by):
     heat_map(shares, words, text(title))
 with folded("The estimates under each assumption"):
@@ -243,7 +244,8 @@ table(scores, caption="The mean score over those tests.", digits=2)
 # ## The method, for a paper
 
 # %% tags=["hide-input"]
-say(f"> {missing} {premises.procedure(result, seed)} {assumed}")
+procedure = " ".join(premises.procedure(result, seed))
+say(f"> {missing} {procedure} {assumed}")
 if path is not None:
     with folded("How the file was read"):
         say(text(graph.graph["summary"]))

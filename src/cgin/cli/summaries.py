@@ -22,18 +22,18 @@ def completed(result: Completion, statistics: pd.DataFrame, by: str | None, seed
     """Describe a completion, with a table from `estimate_statistics` or from `sensitivity`."""
     seen = result.seen
     entries = catalogue_for(seen, by)
-    doubts = []
+    doubts = ""
     if "tipping_beta" in statistics:
-        doubts = [premises.other_assumptions(statistics), findings.TRUST]
+        doubts = _paragraph(premises.other_assumptions(statistics), findings.TRUST)
         statistics = findings.as_assumed(statistics)
     explained = [entries[row] for row in findings.singles(statistics).index]
     legend = [f"{entry.label}: {entry.meaning}." for entry in explained]
     parts = [
-        _paragraph(premises.what_is_missing(result), premises.assumptions(result)),
+        _paragraph(*premises.what_is_missing(result), *premises.assumptions(result)),
         _table(f"{premises.whole(seen)}:", findings.estimates(statistics, entries)),
-        _listing(*legend, findings.what_measures_ignore(result, entries)),
+        _listing(*legend, *findings.what_measures_ignore(seen, entries)),
         _listing(*findings.which_change(statistics, entries, seen)),
-        _paragraph(*doubts),
+        doubts,
     ]
     for _, words, title in findings.mixing(statistics, seen, by):
         parts.append(_table(title, words.replace("\n", " ", regex=True)))
@@ -43,36 +43,44 @@ def completed(result: Completion, statistics: pd.DataFrame, by: str | None, seed
             title += f" These are the first {MOST_ROWS} of {len(lost):,}."
         parts.append(_table(title, lost.head(MOST_ROWS), 1))
     if seen.named:
-        ties, arrow = result.candidates(10).head(10), " -> " if seen.directed else " -- "
-        names = pd.Index(ties.source.map(str) + arrow + ties.target.map(str), name="Tie")
-        ties = pd.DataFrame({"Probability": list(ties.probability)}, names)
-        parts.append(_table(f"The likeliest ties, by the method {result.method}:", ties))
+        title = f"The likeliest ties, by the method {result.method}:"
+        arrow = "->" if seen.directed else "--"
+        ties = result.candidates(10).head(10).itertuples()
+        rows = [(f"{tie.source} {arrow} {tie.target}", tie.probability) for tie in ties]
+        likeliest = pd.DataFrame(rows, columns=["Tie", "Probability"]).set_index("Tie")
     else:
-        nodes = result.ranking().head(10).set_index("node").iloc[:, :2].rename_axis("Node")
         title = f"Nodes most likely to have missing neighbours, by the method {result.method}:"
-        parts.append(_table(title, nodes.set_axis(["Observed degree", "Expected missing"], axis=1)))
-    parts += map(_paragraph, [premises.procedure(result, seed), premises.advice(seen)])
+        likeliest = result.ranking().iloc[:10, :3]
+        likeliest.columns = ["Node", "Observed degree", "Expected missing"]
+        likeliest = likeliest.set_index("Node")
+    parts += [
+        _table(title, likeliest),
+        _paragraph(*premises.procedure(result, seed)),
+        _paragraph(premises.advice(seen)),
+    ]
     return "\n\n".join(filter(None, parts))
 
 
 def written(graphs: list[Path], tables: list[Path]) -> str:
     """Name the files that were written."""
-    files = [*map(str, graphs)] if len(graphs) < 3 else [f"{graphs[0]} to {graphs[-1]}"]
+    shown = graphs if len(graphs) < 3 else [f"{graphs[0]} to {graphs[-1]}"]
     return (
-        f"Wrote {', '.join([*files, *map(str, tables)])}. What was added is marked 'inferred'.\n"
+        f"Wrote {', '.join(map(str, [*shown, *tables]))}. What was added is marked 'inferred'.\n"
         f"{findings.NOT_THE_TRUTH}\nRun cgin evaluate to see how far to trust it."
     )
 
 
 def assessed(assessment: Assessment) -> str:
     """Show each method beside its control, and end with the verdict."""
-    scores, legend = assessment.summary(), [assessment.how_tested()]
+    scores = assessment.summary().rename_axis("Method")
+    legend = assessment.how_tested()
+    headings = ["Co-neighbour AP" if "co_neighbour_ap" in scores else "All-pairs AP", "Control"]
     if "touch_auc" in scores:
-        legend.append("Touch AUC is how well a method ranks the nodes with a hidden neighbour.")
-    metric = "Co-neighbour AP" if "co_neighbour_ap" in scores else "All-pairs AP"
-    headings = [metric, "Control", "Touch AUC", "Control"][: scores.shape[1]]
-    table = _table("Mean scores:", scores.set_axis(headings, axis=1).rename_axis("Method"), 3)
-    return "\n\n".join([_paragraph(*legend), table, *assessment.notes, assessment.verdict()])
+        legend += " Touch AUC is how well a method ranks the nodes with a hidden neighbour."
+        headings += ["Touch AUC", "Control"]
+    scores.columns = headings
+    table = _table("Mean scores:", scores, 3)
+    return "\n\n".join([_paragraph(legend), table, *assessment.notes, assessment.verdict()])
 
 
 def _paragraph(*sentences: str) -> str:
@@ -80,7 +88,7 @@ def _paragraph(*sentences: str) -> str:
 
 
 def _listing(*sentences: str) -> str:
-    return "\n".join(_paragraph(each).replace("\n", "\n  ") for each in sentences if each)
+    return "\n".join(_paragraph(each).replace("\n", "\n  ") for each in sentences)
 
 
 def _table(title: str, frame: pd.DataFrame, digits: int = 2) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from pybtex.database import Entry, parse_string
-from pybtex.textutils import abbreviate
+from pybtex.database import Entry, Person, parse_string
+from pybtex.style.formatting.unsrt import Style
 
 from cgin.locations import book_text
 
@@ -73,37 +73,24 @@ def cite(keys: list[str], named: bool = True, link: Link = unlinked) -> str:
 
 def describe(key: str) -> str:
     """Return a work's full reference, led by the words that cite it."""
-    fields = works()[key].fields
-    people = ", ".join(map(" ".join, _people(key)))
-    where = filter(None, map(fields.get, ["journal", "booktitle", "note"]))
-    sentences = ". ".join([f"**{cite([key])}**", people, f"*{fields['title']}*", *where, ""])
-    address = f"https://doi.org/{fields['doi']}" if "doi" in fields else fields.get("url")
-    if address:
-        sentences += f"<{address}>"
-    return _unbraced(sentences).replace("?*.", "?*")
+    reference = Style(abbreviate_names=True).format_entry(key, works()[key])
+    words = reference.text.render_as("markdown")
+    return f"**{cite([key])}**. {words}"
 
 
 def _authors(key: str) -> str:
-    """Name a work's authors, with the first one's initials if a namesake leads another work."""
-    (initials, surname), *others = _people(key)
-    leaders = [_people(work)[0] for work in works()]
-    if any(name == surname and given[:1] != initials[:1] for given, name in leaders):
-        surname = f"{initials} {surname}"
-    if len(others) > 1:
-        return f"{surname} et al."
-    return " and ".join([surname, *(name for _, name in others)])
+    """Name a work's authors, with the first one's initial if a namesake leads another work."""
+    first, *others = works()[key].persons["author"]
+    name = _surname(first)
+    leaders = [work.persons["author"][0] for work in works().values()]
+    if len({_initial(leader) for leader in leaders if _surname(leader) == name}) > 1:
+        name = f"{_initial(first)}. {name}"
+    return f"{name} et al." if len(others) > 1 else " and ".join([name, *map(_surname, others)])
 
 
-@cache
-def _people(key: str) -> list[tuple[str, str]]:
-    """Return the initials and the surname of each author."""
-    people = []
-    for person in works()[key].persons["author"]:
-        initials = abbreviate(" ".join(person.bibtex_first_names))
-        surname = " ".join(person.prelast_names + person.last_names)
-        people.append((initials, _unbraced(surname)))
-    return people
+def _surname(person: Person) -> str:
+    return " ".join(person.prelast_names + person.last_names).strip("{}")
 
 
-def _unbraced(field: str) -> str:
-    return re.sub("[{}]", "", field)
+def _initial(person: Person) -> str:
+    return "".join(person.first_names)[:1]

@@ -15,7 +15,8 @@ from cgin.problem.intake.node_facts import groups_of
 from cgin.problem.missingness.selection import in_words
 
 NOT_THE_TRUTH = "A sample is one of many networks that fit the data, and not the truth."
-FIRM, ROUGH = 0.15, 0.5  # the most that a range's width may be, as a share of the estimate
+FIRM = 0.15  # the most that a range's width may be, as a share of the estimate
+ROUGH = 0.5
 TRUST = (
     "Trust follows the wider range, which also covers the other assumptions: firm if its width is "
     f"at most {FIRM:.0%} of the estimate, rough up to {ROUGH:.0%}, and weak beyond that."
@@ -26,7 +27,9 @@ def figure(value: float) -> str:
     """Return a number to three figures."""
     if np.isnan(value):
         return "n/a"
-    return f"{value:,.0f}" if abs(value) >= 99.95 else f"{value:#.3g}" if round(value, 6) else "0"
+    if abs(value) >= 99.95:
+        return f"{value:,.0f}"
+    return f"{value:#.3g}" if round(value, 6) else "0"
 
 
 def as_assumed(sensitivity: pd.DataFrame) -> pd.DataFrame:
@@ -92,15 +95,13 @@ def which_change(
             yield f"No longer clear if {words} (β = {beta:g}): {listed(names)}."
 
 
-def what_measures_ignore(result: Completion, entries: dict[str, Entry]) -> str:
+def what_measures_ignore(seen: Observation, entries: dict[str, Entry]) -> Iterator[str]:
     """Say which statistics ignore the directions and the weights that this network has."""
-    said = []
-    if result.seen.directed:
+    if seen.directed:
         blind = [entry.label.lower() for entry in entries.values() if not entry.follows_directions]
-        said.append(f"These measures ignore the directions of ties: {joined(blind)}.")
-    if result.seen.weight:
-        said.append("Only the measures of weight or strength use the weights of ties.")
-    return " ".join(said)
+        yield f"These measures ignore the directions of ties: {joined(blind)}."
+    if seen.weight:
+        yield "Only the measures of weight or strength use the weights of ties."
 
 
 def who(result: Completion) -> str:
