@@ -140,7 +140,7 @@ def test_gml(read, spell):
         ("c note\np edge 2 1\ne 1 2\n", "network.col", "DIMACS"),
         ("a 1\nb {}\nb 0\n", "network.adjlist", "multi-line"),
         ("digraph {\na -> b\n}", "network.txt", "DOT"),
-        ("dl n=3 data:\n0 1", "network.dl", "not valid DL"),
+        ("dl n=3 data:\n0 1", "network.dl", "not valid UCINET DL"),
         ('{"nodes": [{"id": 1}], "links": [{"source": 1}]}', "network.json", "lacks 'target'"),
     ],
 )

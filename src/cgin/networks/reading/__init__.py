@@ -37,12 +37,6 @@ from cgin.networks.words import count
 from cgin.options import option
 
 logger = logging.getLogger(__name__)
-READERS = {
-    "graphml": graphml_gexf.read_graphml,
-    "gexf": graphml_gexf.read_gexf,
-    "gml": gml_json.read_gml,
-    "json": gml_json.read_json,
-}
 # What a parser raises at a part that is missing, of the wrong kind, too large or nested too deep.
 MALFORMED = (ValueError, SyntaxError, LookupError, TypeError, AttributeError, OverflowError,
              RecursionError)  # fmt: skip
@@ -210,36 +204,38 @@ def _read_graph_format(kind: str, data: bytes, options: Options) -> Listing:
     if options.columns or options.header is not None:
         raise ValueError(f"{option('columns')} and {option('header')} apply only to tables.")
     two_mode = options.format in ("two-mode", "incidence")
+    readers: dict = {
+        "graphml": ("GraphML", graphml_gexf.read_xml),
+        "gexf": ("GEXF", graphml_gexf.read_xml),
+        "gml": ("GML", gml_json.read_gml),
+        "json": ("JSON", gml_json.read_json),
+        "pajek": ("Pajek", pajek.read_pajek),
+        "dl": ("UCINET DL", partial(ucinet.read_dl, na=options.na)),
+        "mtx": ("Matrix Market", partial(matrix_market.read_matrix_market, two_mode=two_mode)),
+    }
+    name, read = readers[kind]
     declares_encoding = kind in ("graphml", "gexf") and not options.encoding
-    source: Any = data if declares_encoding else decode(data, options.encoding)
-    if kind == "mtx":
-        listing = matrix_market.read_matrix_market(source, two_mode)
-    elif kind == "pajek":
-        listing = pajek.read_pajek(source)
-    else:
-        listing = _parse(kind, source, options)
+    source = data if declares_encoding else decode(data, options.encoding)
+    listing = Listing(name)
+    try:
+        read(source, listing)
+    except (TooLargeError, formats.RefusedError):
+        raise
+    except MALFORMED as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise ValueError(
+            f"This is not valid {name} ({cause}). Export it again, or name its real format with "
+            f"{option('format')}."
+        ) from error
     if two_mode and not any("bipartite" in data for data in listing.nodes.values()):
         raise ValueError(
-            f"A {listing.kind} file is two-mode only if it says so itself. Leave out "
+            f"A {name} file is two-mode only if it says so itself. Leave out "
             f"{option('format')}, and give {option('nodes')} a column 'bipartite' of 0 and 1."
         )
     stacks.select_edges(listing, options.where)
     stacks.check_one_network(listing.columns(), listing.sources, listing.targets, options.where)
     ties.take_ties(listing, options.na or ())
     return listing
-
-
-def _parse(kind: str, source: Any, options: Options) -> Listing:
-    try:
-        return ucinet.read_dl(source, options.na) if kind == "dl" else READERS[kind](source)
-    except (TooLargeError, graphml_gexf.SeveralGraphsError):
-        raise
-    except MALFORMED as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise ValueError(
-            f"This is not valid {kind.upper().replace('GRAPH', 'Graph')} ({cause}). Export it "
-            f"again, or name its real format with {option('format')}."
-        ) from error
 
 
 def _read_table(table: Table, options: Options, layout: str) -> Listing:

@@ -1,6 +1,7 @@
 """Open a file, and tell which kind it is."""
 
 import gzip
+import io
 import logging
 import re
 import zlib
@@ -15,7 +16,8 @@ from cgin.options import option
 
 logger = logging.getLogger(__name__)
 MAX_BYTES = 1_000_000_000  # after unpacking
-MAX_PACKING, ANY_PACKING = 200, 20_000_000  # past so many bytes, a file may swell only so much
+ANY_PACKING = 20_000_000  # past so many bytes unpacked, ...
+MAX_PACKING = 200  # ... a file may be only so many times its packed size
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 FENCED = re.compile(r"\A```\w*([\r\n].*)```\s*\Z", re.DOTALL)  # as copied from Markdown
 LAYOUTS = ("edges", "two-mode", "matrix", "incidence", "adjlist", "sif")
@@ -30,9 +32,10 @@ SIGNATURES = {
     "pajek": rb"^\W{0,3}\*vertices[ \t]+\d",
     "dl": rb"\A\W*dl[\s,][\s\S]*?\bn[rc]?[ =]+\d[\s\S]*?\bdata *:",
 }
-FORMATS = (*LAYOUTS, "csv", "tsv", "xlsx", *SIGNATURES)
+KINDS = ("xlsx", *SIGNATURES)
+FORMATS = (*LAYOUTS, "csv", "tsv", *KINDS)
 FOREIGN = {
-    "a NumPy or SciPy array (.npy, .npz)": rb"\A(\x93NUMPY|PK\x03\x04[\s\S]{26}[\w.]+\.npy)",
+    "a NumPy or SciPy array (.npy, .npz)": rb"\A(\x93NUMPY|PK\x03\x04[\s\S]{,26}[\w.]+\.npy)",
     "a web page, or XML such as XGMML": rb"\A\s*(<\?xml|<!doctype|<html|<graph )",
     "a JSON list": rb"\A\s*\[\s*[\[{\"]",
     "Graphviz DOT": rb"\A\s*(strict )?(di)?graph[^\n,]*\{",
@@ -43,6 +46,10 @@ FOREIGN = {
 }
 FOREIGN_SUFFIXES = "xls ods zip tar bz2 xz zst 7z dot gv tgf gt mat rds rdata pt pkl"
 CONVERT = "which is not read. Save the network as an edge list (.csv) or as .graphml."
+
+
+class RefusedError(ValueError):
+    """The file is valid in its format, but is not one network as it stands."""
 
 
 @contextmanager
@@ -62,14 +69,12 @@ def load(path: Path) -> bytes:
     """Return a file's bytes, unpacked if it is gzipped."""
     size = path.stat().st_size
     check_bytes(size, size)
-    with path.open("rb") as file:
-        if not file.peek(2).startswith(b"\x1f\x8b"):
-            return file.read()
-        data, stream = bytearray(), gzip.GzipFile(fileobj=file)
-        while block := stream.read(2**22):
-            data += block
-            check_bytes(len(data), size)
-        return bytes(data)
+    data = path.read_bytes()
+    if data.startswith(b"\x1f\x8b"):
+        too_much = min(MAX_BYTES, MAX_PACKING * size) + ANY_PACKING
+        data = gzip.open(io.BytesIO(data)).read(too_much)  # noqa: SIM115
+        check_bytes(len(data), size)
+    return data
 
 
 def check_bytes(size: int, packed: int) -> None:
@@ -114,18 +119,18 @@ def suffix(path: Path) -> str:
 
 def container(path: Path, data: bytes, format: str | None) -> str:
     """Return "text", "xlsx" or one of the `SIGNATURES`."""
-    if format in SIGNATURES or format == "xlsx":
+    if format in KINDS:
         return format
-    if format is None and suffix(path) in FOREIGN_SUFFIXES.split():
-        raise ValueError(f"This is a .{suffix(path)} file, {CONVERT}")
-    start = data[:20_000].replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    text = start.replace(b"\0", b"")  # signatures are ASCII, also in UTF-16
-    for kind, signature in (SIGNATURES | FOREIGN).items() if format not in DELIMITED else ():
-        if re.search(signature, start if kind in FOREIGN else text, re.IGNORECASE | re.MULTILINE):
+    extension = "" if format else suffix(path)
+    if extension in FOREIGN_SUFFIXES.split():
+        raise ValueError(f"This is a .{extension} file, {CONVERT}")
+    # Signatures are ASCII, which UTF-16 pads with zeros.
+    start = re.sub(rb"\r\0?\n?", b"\n", data[:20_000]).replace(b"\0", b"")
+    for kind, signature in (SIGNATURES | FOREIGN).items():
+        if format not in DELIMITED and re.search(rb"(?im)" + signature, start):
             if kind in FOREIGN:
                 raise ValueError(f"This is {kind}, {CONVERT}")
             return kind
     if data.startswith(b"PK\x03\x04"):
         return "xlsx"
-    stated = format is None and suffix(path) in (*SIGNATURES, "xlsx") and data.strip()
-    return suffix(path) if stated else "text"
+    return extension if extension in KINDS and data.strip() else "text"

@@ -13,19 +13,20 @@ TOKEN = re.compile(r'#[^\r\n]*|("[^"]*"|[\[\]]|[^\s\[\]"]+)')  # a comment gives
 FLAGS = ("inferred", "nonrespondent")  # GML has only numbers for true and false
 
 
-def read_gml(text: str) -> Listing:
-    """Return the network in a GML file, whose labels may be missing or repeated."""
+def read_gml(text: str, listing: Listing) -> None:
+    """List the network in a GML file, whose labels may be missing or repeated."""
     tokens = filter(None, TOKEN.findall(f"{text}\n]"))  # the whole file is one record
     graph = _record(tokens)["graph"]
     if any(tokens) or not isinstance(graph, dict):
         raise ValueError("it does not hold one graph")
-    nodes, edges = graph.get("node", []), graph.get("edge", [])
-    return _listing(
-        Listing("GML", directed=bool(graph["directed"]) if "directed" in graph else None),
-        nodes if isinstance(nodes, list) else [nodes],
-        edges if isinstance(edges, list) else [edges],
-        "id",
-    )
+    if "directed" in graph:
+        listing.directed = bool(graph["directed"])
+
+    def records(key: str) -> list:
+        found = graph.get(key, [])
+        return found if isinstance(found, list) else [found]
+
+    _add(listing, records("node"), records("edge"), "id")
 
 
 def _record(tokens: Iterator[str]) -> Record:
@@ -47,27 +48,24 @@ def _record(tokens: Iterator[str]) -> Record:
 
 def _gml_value(token: str) -> Any:
     if token[0] == '"':
-        return re.sub(r"&#?\w+;", _character, re.sub(r"\s*[\r\n]\s*", " ", token[1:-1]))
-    if re.fullmatch(r"[+-]?\d+", token):
-        return int(token)
+        return re.sub(r"&#?\w+;", _character, re.sub(r"\s*[\r\n]\s*", " ", token.strip('"')))
     try:
-        return float(token)
+        return int(token) if token.lstrip("+-").isdecimal() else float(token)
     except ValueError:
         return token
 
 
-def _character(entity: re.Match[str]) -> str:
-    code = entity[0][2:-1]  # HTML would drop control characters
+def _character(entity: re.Match) -> str:
+    code = entity[0].strip("&#;")  # HTML would drop control characters
     return chr(int(code)) if code.isdecimal() and int(code) < 256 else html.unescape(entity[0])
 
 
-def read_json(text: str) -> Listing:
-    """Return the network in node-link JSON, as NetworkX, D3 and Cytoscape write it."""
+def read_json(text: str, listing: Listing) -> None:
+    """List the network in node-link JSON, as NetworkX, D3 and Cytoscape write it."""
     top = json.loads(text)
     parts = top.get("elements", top)
-    nodes, edges = parts.get("nodes"), parts.get("links", parts.get("edges"))
-    if nodes is None or edges is None:
-        raise ValueError("it needs a list of nodes, and one of links or edges")
+    nodes = parts["nodes"]
+    edges = parts["links" if "links" in parts else "edges"]
     if parts is not top:
         nodes = [node["data"] for node in nodes]
         edges = [edge["data"] for edge in edges]
@@ -78,16 +76,18 @@ def read_json(text: str) -> Listing:
     edges = [{key: value for key, value in edge.items() if value is not None} for edge in edges]
     ends = {edge[end] for edge in edges for end in ("source", "target")}
     # With no key that names the ends, they are positions in the list of nodes, as in D3.
-    key = next((k for k in ("id", "key", "name") if ends <= {node.get(k) for node in nodes}), None)
-    return _listing(Listing("JSON", directed=top.get("directed")), nodes, edges, key)
+    keys = (key for key in ("id", "key", "name") if ends <= {node.get(key) for node in nodes})
+    listing.directed = top.get("directed")
+    _add(listing, nodes, edges, next(keys, None))
 
 
-def _listing(listing: Listing, nodes: list, edges: list, key: str | None) -> Listing:
+def _add(listing: Listing, nodes: list, edges: list, key: str | None) -> None:
     listing.nodes = {node.pop(key) if key else i: node for i, node in enumerate(nodes)}
-    for edge in edges:
-        listing.add_edge(edge.pop("source"), edge.pop("target"), edge)
     if len(listing.nodes) < len(nodes):
         raise ValueError("two nodes have the same id")
-    for end in set(listing.sources + listing.targets).difference(listing.nodes):
-        raise ValueError(f"an edge has the undefined source or target {end!r}")
-    return name_nodes(listing)
+    for edge in edges:
+        listing.add_edge(edge.pop("source"), edge.pop("target"), edge)
+    for end in listing.sources + listing.targets:
+        if end not in listing.nodes:
+            raise ValueError(f"an edge has the undefined source or target {end!r}")
+    name_nodes(listing)

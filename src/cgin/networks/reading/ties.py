@@ -12,35 +12,38 @@ from cgin.networks.words import count, joined
 from cgin.options import option
 
 BLANK = -np.inf
-IMPOSSIBLE, CERTAIN = 10, 11  # RSiena's codes
-CODES = POSITIVE_CODES | {IMPOSSIBLE, CERTAIN}
+IMPOSSIBLE = 10
+CERTAIN = 11
+RSIENA = {IMPOSSIBLE: "an impossible tie", CERTAIN: "a tie"}
+CODES = POSITIVE_CODES.union(RSIENA)
 Codes = Sequence[str] | None  # those that the user gave; None leaves it to the values
 
 
 def cell_value(cell: str) -> float | None:
     """Return what a matrix's cell says: a number, NaN, `BLANK`, or None for other text."""
-    return BLANK if not cell else 0 if cell == "-" else score(cell)
+    return {"": BLANK, "-": 0}.get(cell, score(cell))
 
 
 def take_ties(listing: Listing, na: Codes = ()) -> None:
     """Keep the listed pairs that their weights call ties: not those of 0, NaN or a code."""
     if (key := weight_of(listing.data)) is None:
         return
-    values = np.array([data.get(key, BLANK) for data in listing.data], dtype=float)
+    values = np.array([data.get(key, BLANK) for data in listing.data], float)
     names, u, v = listing.numbered()
-    given, asked = values.copy(), (values != BLANK) & (u != v)
+    asked = (values != BLANK) & (u != v)
+    certain = values == CERTAIN
     # Where the list has no zeros, only a row for every other node shows that someone was silent.
     least = 3 if 0 in values else max(len(names) - 1, 2)
-    values[asked], silent = _decode(listing, names, u[asked], v[asked], values[asked], least, na)
-    for i in np.flatnonzero((given == CERTAIN) & (values == 1)):
+    values[asked] = _decode(listing, names, u[asked], v[asked], values[asked], least, na)
+    for i in np.flatnonzero(certain & (values == 1)):
         listing.data[i][key] = 1
     zero = values == 0
-    tied = ~zero & ~np.isnan(values)
-    unreturned = np.isin((v * len(names) + u)[tied], (u * len(names) + v)[zero])
-    if listing.directed is None and (unreturned.any() or silent[v[tied]].any()):
-        listing.directed = True
+    tied = abs(values) > 0
     if zero.any():
         listing.losses.append(f"left out {count(zero.sum(), 'edge')} of weight 0")
+        n = len(names)
+        if listing.directed is None and np.isin((v * n + u)[tied], (u * n + v)[zero]).any():
+            listing.directed = True  # a tie was not returned
     listing.keep(tied.tolist())
 
 
@@ -50,33 +53,34 @@ def take_matrix(
     """Add a matrix's nodes and edges to `listing`. A cell is a number, NaN or `BLANK`."""
     if (len(set(side) - {""}), len(set(top) - {""})) != grid.shape:
         raise ValueError("A row or column of the matrix has a missing or repeated name. Mend it.")
-    written = 0 in grid  # without any 0, the gaps stand for it
+    has_zeros = 0 in grid  # without any, the gaps stand for them
     if two_mode:
         side, top = two_sides(listing, side, top)
-        names, asked, first_column = side + top, np.ones(grid.shape, dtype=bool), len(side)
+        names = top + side
+        asked = np.ones(grid.shape, bool)
     else:
         names, grid, asked = _square(side, top, grid)
-        first_column = 0
+        side = top = names
         listing.add_nodes(names)
     # Where every 0 is written out, as by pandas, a blank is a missing value.
     blank = grid == BLANK
-    stray = blank[(np.isfinite(grid) & asked).any(axis=1)].sum()
-    grid[blank] = np.nan if stray < ((grid == 0) & asked).sum() else 0
-    if not written:
+    answered = (np.isfinite(grid) & asked).any(axis=1)
+    grid[blank] = np.nan if blank[answered].sum() < (grid[asked] == 0).sum() else 0
+    if not has_zeros:
         grid[np.isnan(grid)] = 0
     u, v = np.nonzero(asked)
-    v += first_column
-    least = grid.shape[1] - (not two_mode)
-    grid[asked], silent = _decode(listing, names, u, v, grid[asked], least, na)
+    u += len(names) - len(side)  # the rows' names come last
+    least = len(top) if two_mode else len(top) - 1
+    grid[asked] = _decode(listing, names, u, v, grid[asked], least, na)
 
-    known = ~np.isnan(grid)
-    tied = known & (grid != 0)
-    if not two_mode:
-        triangle = not np.tril(tied).any() or not np.triu(tied).any()
-        uneven = ((grid != grid.T) & known & known.T).any() and not triangle
-        listing.directed = bool(uneven or tied[:, silent].any())
+    tied = abs(grid) > 0
+    if not two_mode and not listing.directed:
+        is_uneven = (grid > grid.T).any()  # which no comparison with NaN is
+        listing.directed = bool(is_uneven and np.tril(tied).any() and np.triu(tied).any())
+    u, v = np.nonzero(tied)
+    listing.sources = [side[i] for i in u]
+    listing.targets = [top[j] for j in v]
     weights = grid[tied]
-    listing.sources, listing.targets = ([names[i] for i in end[tied[asked]]] for end in (u, v))
     if (weights != 1).any():
         kind = float if (weights % 1).any() else int
         listing.data = [{"weight": kind(weight)} for weight in weights.tolist()]
@@ -86,13 +90,16 @@ def take_matrix(
 def _square(side: list, top: list, grid: np.ndarray) -> tuple[list, np.ndarray, np.ndarray]:
     """Put rows and columns in one order, and mark the cells that were asked about."""
     place = {name: i for i, name in enumerate(dict.fromkeys(side + top))}
-    square = np.full((n := len(place), n), np.nan)  # someone who has no row did not answer
-    square[: len(side)] = 0
+    n = len(place)
+    square = np.zeros((n, n))
+    square[len(side) :] = np.nan  # someone who has no row did not answer
     square[: len(side), [place[name] for name in top]] = grid
-    asked, filled = ~np.eye(n, dtype=bool), np.isfinite(square)
-    for half in (np.tri(n, k=-1, dtype=bool), ~np.tri(n, dtype=bool)):
-        if n > 2 and not filled[half].any() and filled[half.T].mean() > 0.7:
-            asked &= ~half  # only the other triangle is filled in
+    filled = np.isfinite(square)
+    lower = np.tri(n, k=-1, dtype=bool)
+    asked = lower | lower.T
+    for half in lower, lower.T:
+        if n > 2 and not filled[half.T].any() and filled[half].mean() > 0.7:
+            asked = half  # only this triangle is filled in
     return list(place), np.where(asked, square, 0), asked
 
 
@@ -104,42 +111,43 @@ def _decode(
     values: np.ndarray,
     least: int,
     na: Codes,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return the values with NaN for each missing code, and a mask of who gave no answer.
+) -> np.ndarray:
+    """Return the values with NaN for each missing code.
 
     `u` gave each value, for `v`. It takes `least` values to make a whole row.
     The silent, and the pairs that are unknown or impossible, are recorded in `listing`.
     """
-    size = np.bincount(u, minlength=len(names))
+    size = np.bincount(u, minlength=len(names)).clip(least)
     seen = set(np.unique(values[~np.isnan(values)]).tolist())
-    binary = seen - NEGATIVE_CODES - CODES == {0, 1}
+    is_binary = seen - NEGATIVE_CODES - CODES == {0, 1}
 
     def whole_rows(cells: np.ndarray) -> np.ndarray:
-        return (np.bincount(u[cells], minlength=len(names)) == size) & (size >= least)
+        return np.bincount(u[cells], minlength=len(names)) == size
 
     def fills_rows(code: float) -> bool:
-        return bool(whole_rows(values == code)[u[values == code]].mean() > 0.5)
+        cells = values == code
+        return whole_rows(cells)[u[cells]].mean() > 0.5
 
     def pairs(cells: np.ndarray) -> list[tuple]:
         return [(names[i], names[j]) for i, j in zip(u[cells], v[cells], strict=True)]
 
-    if na is not None:
-        codes = seen.intersection(map(score, filter(NUMBER.fullmatch, na)))
-    else:  # a code stands outside the scale of the other values
-        negative = {value for value in seen if value < 0}
-        lone = len(negative) == 1 and (fills_rows(min(negative)) or (binary and min(negative) < -1))
-        codes = negative if lone or negative <= NEGATIVE_CODES else set()
+    if na is None:  # a code stands outside the scale of the other values
         top = max(seen - CODES, default=np.inf)
-        codes |= {c for c in seen & POSITIVE_CODES if binary or (c > top + 1 and fills_rows(c))}
-    unknown = np.isnan(values) | np.isin(values, list(codes))
-    structural = ~unknown & (binary and na != ())
-    impossible = structural & (values == IMPOSSIBLE)
-    certain = structural & (values == CERTAIN)
+        codes = {c for c in seen & POSITIVE_CODES if is_binary or (c > top + 1 and fills_rows(c))}
+        negative = {value for value in seen if value < 0}
+        if negative <= NEGATIVE_CODES or (len(negative) == 1 and fills_rows(*negative)):
+            codes |= negative
+    else:
+        codes = seen.intersection(map(score, filter(NUMBER.fullmatch, na)))
     readings = [f"{code:g} as missing" for code in sorted(codes)]
-    if impossible.any():
-        readings.append(f"{IMPOSSIBLE} as an impossible tie")
-    if certain.any():
-        readings.append(f"{CERTAIN} as a tie")
+    values[np.isin(values, list(codes))] = np.nan
+    unknown = np.isnan(values)
+    impossible = np.zeros_like(unknown)
+    if is_binary and na != ():
+        readings += [f"{code} as {RSIENA[code]}" for code in RSIENA if code in values]
+        impossible = values == IMPOSSIBLE
+        values[impossible] = 0
+        values[values == CERTAIN] = 1
     if readings:
         listing.losses.append(
             f"read {joined(readings)} (with {option('na', 'none')} they are weights)"
@@ -148,8 +156,10 @@ def _decode(
     silent = whole_rows(unknown | impossible) & ~whole_rows(impossible)
     if silent.any():
         listing.add_nodes(names)
-    for i in np.flatnonzero(silent):
-        listing.nodes[names[i]]["nonrespondent"] = True
+        for i in np.flatnonzero(silent):
+            listing.nodes[names[i]]["nonrespondent"] = True
+        if listing.directed is None and silent[v[abs(values) > 0]].any():
+            listing.directed = True  # they were named, and named nobody
     listing.unknown += pairs(unknown & ~silent[u])
     listing.impossible += pairs(impossible)
-    return np.select([unknown, impossible, certain], [np.nan, 0, 1], values), silent
+    return values

@@ -13,42 +13,76 @@ TOKEN = re.compile(r'"([^"]*)"|([^\s,]+)')
 OWNER = r"row|col\w*|matrix|level"
 LABELS = rf"(?is)\b(?:({OWNER}) +)?labels *:(.*?)(?=\b(?:(?:{OWNER}) +)?labels *:|\Z)"
 EMBEDDED = r"\b(?:(row|col)\w* +)?labels[ =]+embedded *:?"
-KINDS = ("fullmatrix", "upperhalf", "lowerhalf", "edgelist1", "edgelist2", "nodelist1", "nodelist2")
 
 
-def read_dl(text: str, na: Codes) -> Listing:
-    """Return the first network in a DL file: a matrix, a list of edges or lists of neighbours."""
+def read_dl(text: str, listing: Listing, na: Codes) -> None:
+    """List the first network in a DL file: a matrix, a list of edges or lists of neighbours."""
     head, body = re.split(r"(?i)\bdata *:", text.replace("\r", "\n"), maxsplit=1)
+    body = re.split(r"(?m)^ *!", body)[0]  # this mark parts the networks
     settings = dict(re.findall(r"\b(n[rcm]?|format|diagonal)[ =]+(\w+)", head.lower()))
-    kind = settings.setdefault("format", KINDS[0])
-    if kind not in KINDS:
-        raise ValueError(f"its format must be one of {', '.join(KINDS)}")
-    height, width = (int(settings.get(key) or settings["n"]) for key in ("nr", "nc"))
+    kind = settings.get("format", "fullmatrix")
+    if not re.fullmatch("fullmatrix|(upper|lower)half|(edge|node)list[12]", kind):
+        raise ValueError("its format must be a full or half matrix, an edge list or a node list")
+    height = int(settings.get("nr") or settings["n"])
+    width = int(settings.get("nc") or settings["n"])
     check_size(max(height, width))
-    side, top = _labels(head, "row", height), _labels(head, "col", width)
-    two_mode = kind[-1] == "2" or ("n" not in settings and (height != width or side != top))
-    listing = Listing("UCINET DL")
-    if int(settings.get("nm", 1)) > 1:
+    side = _labels(head, "row", height)
+    top = _labels(head, "col", width)
+    two_mode = "2" in kind or ("n" not in settings and (height != width or side != top))
+    has_others = int(settings.get("nm", 1)) > 1
+    if has_others:
         listing.losses.append(f"left out all but the first of its {settings['nm']} matrices")
-    first = re.split(r"(?m)^ *!", body)[0]
-    if "list" not in kind:
-        side, top, grid = _matrix(_tokens(first), settings, side, top, (height, width))
-        return take_matrix(listing, side, top, grid, two_mode, na)
+    if "list" in kind:
+        _read_lists(body, listing, "edge" in kind, side, top, two_mode)
+        return
 
-    rows = list(filter(None, map(_tokens, first.split("\n"))))
-    for row in rows:
-        if "edge" in kind and len(row) > 3:
-            raise ValueError(f"the row {' '.join(row[:6])!r} holds more than two ends and a weight")
-        data = {"weight": _number(row.pop())} if "edge" in kind and len(row) == 3 else {}
-        for other in row[1:]:
-            listing.add_edge(_name(row[0], side), _name(other, top), data)
+    tokens = _tokens(body)
+    if len(tokens) < (height - 1) * width // 2:  # before the size that it declares takes memory
+        raise ValueError("its matrix is cut short")
+    given = np.ones((height, width), bool)
+    if kind == "upperhalf":
+        given = np.triu(given)
+    if kind == "lowerhalf":
+        given = np.tril(given)
+    if settings.get("diagonal") == "absent":
+        np.fill_diagonal(given, False)
+    if not top:
+        top = tokens[:width]
+        del tokens[:width]
+    if not side:  # each label comes before its row
+        start = 0
+        for row in given:
+            side.append(tokens.pop(start))
+            start += row.sum()
+    size = given.sum()
+    if len(tokens) < size or (len(tokens) > size and not has_others):
+        more = "more" if len(tokens) > size else "fewer"
+        raise ValueError(f"its matrix has {more} cells than {height} × {width}")
+    grid = np.zeros(given.shape)
+    grid[given] = list(map(_number, tokens[:size]))
+    take_matrix(listing, side, top, grid, two_mode, na)
+
+
+def _read_lists(
+    body: str, listing: Listing, are_edges: bool, side: Cells, top: Cells, two_mode: bool
+) -> None:
+    """Read rows that are edges, or else nodes with their neighbours."""
+    rows = list(filter(None, map(_tokens, body.split("\n"))))
+    for source, *targets in rows:
+        data = {}
+        if are_edges and len(targets) > 1:
+            data["weight"] = _number(targets.pop())
+        if are_edges and len(targets) > 1:
+            raise ValueError(f"a row of {source!r} holds more than two ends and a weight")
+        for target in targets:
+            listing.add_edge(_name(source, side), _name(target, top), data)
     side = side or [row[0] for row in rows]
     if two_mode:
         left, right = two_sides(listing, listing.sources + side, listing.targets + top)
-        listing.sources, listing.targets = left[: len(listing.data)], right[: len(listing.data)]
+        listing.sources = left[: len(listing.data)]
+        listing.targets = right[: len(listing.data)]
     else:
         listing.add_nodes(side)
-    return listing
 
 
 def _labels(head: str, end: str, size: int) -> Cells:
@@ -66,34 +100,11 @@ def _labels(head: str, end: str, size: int) -> Cells:
 
 
 def _name(token: str, labels: Cells) -> str:
-    if labels and not 1 <= int(token) <= len(labels):
+    if not labels:
+        return token
+    if not 1 <= int(token) <= len(labels):
         raise ValueError(f"there is no node {token}")
-    return labels[int(token) - 1] if labels else token
-
-
-def _matrix(
-    tokens: Cells, settings: dict, side: Cells, top: Cells, shape: tuple
-) -> tuple[Cells, Cells, np.ndarray]:
-    if len(tokens) < (shape[0] - 1) * shape[1] // 2:
-        raise ValueError("its matrix is cut short")
-    given = np.ones(shape, dtype=bool)
-    if settings["format"] != "fullmatrix":
-        given = np.triu(given) if settings["format"] == "upperhalf" else np.tril(given)
-    if settings.get("diagonal") == "absent":
-        np.fill_diagonal(given, False)
-    if not top:
-        top, tokens = tokens[: shape[1]], tokens[shape[1] :]
-    if not side:
-        starts = np.cumsum([0, *(given.sum(axis=1)[:-1] + 1)]).tolist()
-        side = [tokens.pop(i) for i in reversed(starts)][::-1]
-    size = given.sum()
-    if len(tokens) < size:
-        raise ValueError("its matrix is cut short")
-    if len(tokens) > size and int(settings.get("nm", 1)) == 1:
-        raise ValueError(f"its matrix has more cells than {shape[0]} × {shape[1]}")
-    grid = np.zeros(shape)
-    grid[given] = list(map(_number, tokens[:size]))
-    return side, top, grid
+    return labels[int(token) - 1]
 
 
 def _tokens(text: str) -> Cells:
