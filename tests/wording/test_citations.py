@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+from markdown_it import MarkdownIt
+
 from cgin.wording.citations import cite, describe, works
 
 
@@ -8,14 +10,16 @@ def test_every_work_has_a_label_of_its_own_and_a_link():
     labels = {key: cite([key]) for key in works()}
     assert labels["xu2019gin"] == "K. Xu et al. (2019)"
     assert len(set(labels.values())) == len(labels)
-    assert [key for key in labels if "<https://" not in describe(key)] == []
+    assert [key for key in labels if "](https://" not in describe(key)] == []
 
 
 def test_a_reference_reads_as_a_sentence():
-    assert describe("watts1998") == (
-        "**Watts and Strogatz (1998)**. D. J. Watts, S. H. Strogatz. *Collective Dynamics of "
-        "‘Small-World’ Networks*. Nature. <https://doi.org/10.1038/30918>"
-    )
+    assert MarkdownIt().renderInline(describe("watts1998")).splitlines() == [
+        "<strong>Watts and Strogatz (1998)</strong>. D. J. Watts and S. H. Strogatz.",
+        "Collective Dynamics of ‘Small-World’ Networks.",
+        "<em>Nature</em>, 1998.",
+        '<a href="https://doi.org/10.1038/30918">doi:10.1038/30918</a>.',
+    ]
 
 
 def test_a_chapter_runs_without_the_means_to_publish_it():
