@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from cgin.networks.downloads import SOURCES
+from cgin.networks.downloads import FILES
 from cgin.publishing import cache
 from cgin.publishing.chapters import source_file
 
@@ -32,7 +32,7 @@ def key(book, tmp_path, monkeypatch):
         "package/a.csv",
         "own/a.csv",
         "source/book/results/a.csv",
-        f"data/{SOURCES['cora'].file}",
+        f"data/{FILES['cora'].file}",
     ],
 )
 def test_a_new_or_changed_file_reruns_a_chapter(key, tmp_path, file):

@@ -7,7 +7,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array, csr_array, issparse
+from scipy.sparse import csr_array, find, issparse
 
 from cgin.networks.reading.frames import read_frame
 from cgin.networks.reading.ties import take_ties
@@ -62,10 +62,11 @@ def simple_graph(network: Any) -> nx.Graph:
 
 def _listing(network: Any) -> Listing:
     if isinstance(network, nx.Graph):
-        listing = Listing(nodes=dict(network.nodes(data=True)), directed=network.is_directed())
+        listing = Listing(
+            nodes=dict(network.nodes), directed=network.is_directed(), about=network.graph
+        )
         for edge in listed_edges(network):
             listing.add_edge(*edge)
-        listing.about = network.graph
         return listing
     if issparse(network):
         return _from_matrix(network)
@@ -90,25 +91,24 @@ def _listing(network: Any) -> Listing:
 
 
 def _from_matrix(matrix: Any) -> Listing:
-    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+    n = matrix.shape[0]
+    if matrix.shape != (n, n):
         raise ValueError(
             f"An adjacency matrix must be square, and this one has the shape {matrix.shape}. "
             "Give it one row and one column for each node."
         )
-    check_size(n := matrix.shape[0])
-    entries = coo_array(matrix, copy=True)
-    entries.sum_duplicates()
-    entries.eliminate_zeros()
-    data = [{"weight": weight} for weight in entries.data.tolist()]
-    nodes: dict[int, Any] = {i: {} for i in range(n)}
-    take_ties(listing := Listing("matrix", nodes, entries.row.tolist(), entries.col.tolist(), data))
+    check_size(n)
+    sources, targets, weights = (part.tolist() for part in find(matrix))
+    listing = Listing("matrix", {}, sources, targets, [{"weight": weight} for weight in weights])
+    listing.add_nodes(range(n))
+    take_ties(listing)
     return listing
 
 
 def from_pairs(pairs: np.ndarray, n_nodes: int) -> csr_array:
     """Return the symmetric 0/1 matrix of pairs, given with shape (k, 2)."""
-    u, v = pairs.T.astype(np.int32)
-    A = csr_array((np.ones(2 * len(u)), (np.append(u, v), np.append(v, u))), (n_nodes, n_nodes))
+    ends = pairs.T.astype(np.int32)
+    A = csr_array((np.ones(ends.size), (ends.ravel(), ends[::-1].ravel())), (n_nodes, n_nodes))
     A.data[:] = 1  # where a pair is listed both ways
     return A
 

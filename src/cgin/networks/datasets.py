@@ -1,6 +1,6 @@
 """Every network that the book uses, by name, or a reader's own from a file."""
 
-import inspect
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -8,13 +8,13 @@ import networkx as nx
 
 from cgin.checks import one_of, whole_number
 from cgin.networks.convert import simple_graph
-from cgin.networks.downloads import FURTHER_NETWORKS, SOURCES, fetch
+from cgin.networks.downloads import GROUPS, fetch
 from cgin.networks.generators import GENERATORS
 from cgin.networks.reading import read_graph
 
 BUILT_IN = {"les-miserables": nx.les_miserables_graph, "karate": nx.karate_club_graph}
-REAL_NETWORKS = tuple(SOURCES)
-NETWORKS = (*REAL_NETWORKS, *FURTHER_NETWORKS, *BUILT_IN, *GENERATORS)
+REAL_NETWORKS = tuple(GROUPS["paper"])
+NETWORKS = (*REAL_NETWORKS, *GROUPS["further"], *BUILT_IN, *GENERATORS)
 
 
 def load_network(name: str | Path, seed: int = 0, **parameters: Any) -> nx.Graph:
@@ -42,31 +42,28 @@ def load_network(name: str | Path, seed: int = 0, **parameters: Any) -> nx.Graph
     >>> len(graph), graph.number_of_edges()
     (200, 400)
     """
-    if name not in NETWORKS and not Path(str(name)).expanduser().is_file():
-        raise ValueError(
-            f"Unknown network {str(name)!r}. Choose from: {', '.join(NETWORKS)}; or give the path "
-            "of a file that exists."
-        )
-    own, name, seed = name not in NETWORKS, str(name), whole_number("seed", seed, 0)
-    if name in GENERATORS and not own:
-        known = [p for p in inspect.signature(GENERATORS[name]).parameters if p != "seed"]
+    seed = whole_number("seed", seed, 0)
+    if name in GENERATORS:
+        *known, _ = signature(GENERATORS[name]).parameters  # the last is the seed
         for parameter in parameters:
             one_of(f"parameter of {name}", parameter, known)
         try:
             return simple_graph(GENERATORS[name](seed=seed, **parameters))
         except (nx.NetworkXError, TypeError) as error:
             raise ValueError(f"Cannot generate {name!r} from {parameters}: {error}") from error
+    if name not in NETWORKS and not Path(str(name)).expanduser().is_file():
+        raise ValueError(
+            f"Unknown network {str(name)!r}. Choose from: {', '.join(NETWORKS)}; or give the path "
+            "of a file that exists."
+        )
     if parameters:
-        raise ValueError(f"{name!r} is a fixed data set, so it takes no parameters.")
-    if own:
-        listed = read_graph(name, quiet=True)
-        graph = nx.empty_graph(listed)
-        graph.add_edges_from(listed.edges())
-        return graph
+        raise ValueError(f"{str(name)!r} is a fixed data set, so it takes no parameters.")
     if name in BUILT_IN:
         return simple_graph(BUILT_IN[name]())
+    if name not in NETWORKS:
+        return nx.from_dict_of_lists(nx.to_dict_of_lists(read_graph(name, quiet=True)))
     # Numbered order, so that a seed's split does not depend on how the file lists its edges.
-    listed = read_graph(fetch(name), directed=False, quiet=True)
+    listed = read_graph(fetch(str(name)), directed=False, quiet=True)
     graph = nx.empty_graph(sorted(map(int, listed)))
     graph.add_edges_from((int(u), int(v)) for u, v in listed.edges)
     return graph

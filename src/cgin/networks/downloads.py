@@ -2,14 +2,13 @@
 
 import os
 import tomllib
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import pooch
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     """Where a data set comes from."""
 
     url: str
@@ -21,12 +20,9 @@ class Source:
         return self.url.rpartition("/")[2]
 
 
-_LISTED = tomllib.loads(Path(__file__).with_name("sources.toml").read_text("utf-8"))
-SOURCES, FURTHER_NETWORKS, SURVEY_FILES, GAP_FILES = (
-    {name: Source(**source) for name, source in _LISTED[group].items()}
-    for group in ("paper", "further", "surveys", "gaps")
-)
-FILES = SOURCES | FURTHER_NETWORKS | SURVEY_FILES | GAP_FILES
+# The files of the "paper", and of "further" networks, "surveys" and "gaps".
+GROUPS = tomllib.loads(Path(__file__).with_name("sources.toml").read_text("utf-8"))
+FILES = {name: Source(**source) for group in GROUPS.values() for name, source in group.items()}
 # The file of attributes that goes with a network.
 PEOPLE = {
     "lazega-friends": "lazega-people",
@@ -43,19 +39,16 @@ def data_folder() -> Path:
 
 def locate(name: str) -> Path:
     """Return where a data set's file lies, or else where it belongs."""
-    folders = [
-        data_folder(),
-        data_folder() / "attributed",
-        data_folder() / "gaps",
-        pooch.os_cache("cgin"),
-    ]
+    folders = [data_folder() / inner for inner in ("", "attributed", "gaps")]
+    folders.append(pooch.os_cache("cgin"))
     paths = [folder / FILES[name].file for folder in folders]
-    return next((path for path in paths if path.is_file()), paths[0])
+    return next(filter(Path.is_file, paths), paths[0])
 
 
 def fetch(name: str) -> Path:
     """Return the checked file of a data set. Nothing is downloaded when `CGIN_DATA` is set."""
-    source, path = FILES[name], locate(name)
+    source = FILES[name]
+    path = locate(name)
     cure = f"Download {source.url} and save it as {path}."
     if os.environ.get("CGIN_DATA"):
         if not path.is_file():
@@ -64,7 +57,8 @@ def fetch(name: str) -> Path:
             raise ValueError(f"{source.file} has the wrong checksum. {cure}")
         return path
     log = pooch.get_logger()
-    was_disabled, log.disabled = log.disabled, True  # it would print local paths on a page
+    was_disabled = log.disabled
+    log.disabled = True  # it would print local paths on a page
     try:
         return Path(pooch.retrieve(source.url, source.sha256, path.name, path.parent))
     except OSError as error:

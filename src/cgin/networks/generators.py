@@ -67,9 +67,10 @@ def forest_fire(
     graph = nx.empty_graph(1, nx.DiGraph)
     for new in range(1, n):
         ambassador = int(rng.integers(new))
-        burnt, burning = {ambassador}, [ambassador]
+        burnt = {ambassador}
+        burning = [ambassador]
         for node in burning:  # which grows as the fire spreads
-            for links, p in ((graph.succ[node], forward), (graph.pred[node], backward)):
+            for links, p in (graph.succ[node], forward), (graph.pred[node], backward):
                 fuel = [other for other in links if other not in burnt]
                 caught = rng.permutation(fuel)[: rng.geometric(1 - p) - 1].tolist()
                 burnt.update(caught)
@@ -93,11 +94,9 @@ def kronecker(
         raise TooLargeError(f"A Kronecker graph has at most {MAX_DENSE_NODES:,} nodes here.")
     P = reduce(np.kron, [np.array(kernel)] * power)
     drawn = np.random.default_rng(seed).random(P.shape) < P
-    graph = nx.empty_graph(len(P))
-    graph.add_edges_from(
-        np.argwhere(np.triu(drawn | drawn.T if ordered_pairs else drawn, 1)).tolist()
-    )
-    return graph
+    if ordered_pairs:
+        drawn |= drawn.T
+    return nx.from_numpy_array(np.triu(drawn, 1), edge_attr=None)
 
 
 GENERATORS: dict[str, Callable[..., nx.Graph]] = {

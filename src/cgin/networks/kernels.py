@@ -16,10 +16,8 @@ SWEEPS = 5  # over all nodes, in one round of the search for communities
 def search(starts: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Visit all components breadth first. Return the order, and each node's root and depth."""
     n = len(starts) - 1
-    order = np.zeros(n, np.int32)
-    depth = np.zeros(n, np.int32)
-    root = np.zeros(n, np.int32)
-    root[:] = -1  # quicker to compile than np.full
+    order, root, depth = np.zeros((3, n), np.int32)
+    root[:] = -1
     done = found = 0
     for start in range(n):
         if root[start] < 0:
@@ -99,19 +97,18 @@ def _bits(x: np.uint64) -> int:
 def closeness(starts: np.ndarray, columns: np.ndarray, sources: np.ndarray) -> float:
     """Sum 1 / distance from the `sources`, at most 64 × `WORDS` of them, to all nodes."""
     n = len(starts) - 1
-    # A node has a bit for each source: it has reached the node, did so in the last step, or is
-    # offered to it by a neighbour.
-    reached, fresh, offered = np.zeros((3, n, WORDS), np.uint64)
-    active = np.zeros(n, np.int32)  # whether a node has a fresh bit
+    # A node has a bit for each source that has reached it, or one of its neighbours.
+    reached, offered = np.zeros((2, n, WORDS), np.uint64)
+    active = np.zeros(n, np.int32)  # whether a node gained a bit in the last step
     for i, u in enumerate(sources):
-        reached[u, i // 64] = fresh[u, i // 64] = 1 << i % 64
+        reached[u, i // 64] = 1 << i % 64
         active[u] = True
     total = 0.0
     for distance in range(1, n):
         touched = np.zeros(n, np.int32)
         for u in range(n):
             if active[u]:
-                words = fresh[u, 0], fresh[u, 1], fresh[u, 2], fresh[u, 3]  # kept in registers
+                words = reached[u, 0], reached[u, 1], reached[u, 2], reached[u, 3]  # in registers
                 for v in columns[starts[u] : starts[u + 1]]:
                     touched[v] = True
                     for word in range(WORDS):
@@ -121,9 +118,8 @@ def closeness(starts: np.ndarray, columns: np.ndarray, sources: np.ndarray) -> f
             if touched[v]:
                 before = new
                 for word in range(WORDS):
-                    fresh[v, word] = offered[v, word] & ~reached[v, word]
-                    reached[v, word] |= fresh[v, word]
-                    new += _bits(fresh[v, word])
+                    new += _bits(offered[v, word] & ~reached[v, word])
+                    reached[v, word] |= offered[v, word]
                 touched[v] = new > before
         if not new:
             break
@@ -141,16 +137,14 @@ def dependencies(starts: np.ndarray, columns: np.ndarray, sources: np.ndarray) -
     tails, heads = np.zeros((2, len(columns)), np.int32)  # of the edges on shortest paths
     for source in sources:
         depth = np.zeros(n, np.int32)  # from 1, so 0 is not reached
-        paths = np.zeros(n)
-        owed = np.zeros(n)
+        paths, owed = np.zeros((2, n))
         order[0] = source
         depth[source] = paths[source] = found = 1
         done = taken = 0
         while done < found:
             u = order[done]
             done += 1
-            for entry in range(starts[u], starts[u + 1]):
-                v = columns[entry]
+            for v in columns[starts[u] : starts[u + 1]]:
                 if not depth[v]:
                     depth[v] = depth[u] + 1
                     order[found] = v

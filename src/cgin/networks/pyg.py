@@ -1,6 +1,7 @@
 """Read a torch-geometric `Data`, and make one. This imports torch, so import it only at need."""
 
-from itertools import repeat
+from collections.abc import Iterable
+from itertools import islice, repeat
 from numbers import Integral
 from typing import Any
 
@@ -32,14 +33,15 @@ def from_data(data: Any) -> Listing:
         n = int(data.num_nodes)
     check_size(n)
     pairs = np.array(index.tolist(), dtype=int)
-    if pairs.ndim != 2 or len(pairs) != 2 or ((pairs < 0) | (pairs >= n)).any():
+    if pairs.shape[:-1] != (2,) or ((pairs < 0) | (pairs >= n)).any():
         raise ValueError(f"edge_index must have two rows, of node numbers from 0 to {n - 1}.")
     u, v = pairs if "edge_index" in fields else pairs[::-1]  # adj_t has the targets as its rows
 
     listing = Listing("Data", {i: {} for i in range(n)}, u.tolist(), v.tolist())
     if not is_undirected(index.long(), num_nodes=n):
         listing.directed = True
-    if "edge_type" in fields and "node_type" in fields and (types := fields["node_type"]).any():
+    types = fields.get("node_type")
+    if "edge_type" in fields and types is not None and types.any():
         if types.max() > 1 or (types[u] == types[v]).any():
             raise ValueError(
                 "Several node types can be completed only as a two-mode network: two types, with "
@@ -47,15 +49,10 @@ def from_data(data: Any) -> Listing:
                 "data.edge_type_subgraph([edge_type])."
             )
         fields["bipartite"] = types
-    _take_edge_fields(listing, fields)
-    _take_node_fields(listing, fields)
-    return listing
 
-
-def _take_edge_fields(listing: Listing, fields: dict[str, Any]) -> None:
-    """Take the weights from the first field that has one number for each edge, and not all 1."""
-    for key in ("edge_weight", "weight", "edge_attr"):
-        if torch.is_tensor(fields.get(key)) and fields[key].numel() == len(listing.sources):
+    # The weights are the first field that has one number for each edge, and not all 1.
+    for key in "edge_weight", "weight", "edge_attr":
+        if torch.is_tensor(fields.get(key)) and fields[key].numel() == len(u):
             weights = fields.pop(key).flatten()
             if (weights != 1).any():
                 listing.data = [{"weight": weight} for weight in weights.tolist()]
@@ -66,31 +63,27 @@ def _take_edge_fields(listing: Listing, fields: dict[str, Any]) -> None:
     if key == "edge_weight":  # elsewhere 0 may be a code for a kind of edge, so that edge stays
         take_ties(listing)
 
-
-def _take_node_fields(listing: Listing, fields: dict[str, Any]) -> None:
-    listing.about[DTYPES] = {}
+    dtypes = listing.about[DTYPES] = {}
     for key, tensor in fields.items():
-        if (
-            "edge" in key
-            or not torch.is_tensor(tensor)
-            or tensor.shape[:1] != (len(listing.nodes),)
-        ):
-            continue
-        listing.about[DTYPES][key] = tensor.dtype
-        if tensor.dtype == torch.bfloat16:  # which NumPy lacks
-            tensor = tensor.float()
-        values = tensor.to_dense().numpy(force=True)
-        for node, value in enumerate(values.tolist() if key == "inferred" else values):
-            listing.nodes[node][key] = value
+        if "edge" not in key and torch.is_tensor(tensor) and tensor.shape[:1] == (n,):
+            dtypes[key] = tensor.dtype
+            if tensor.dtype == torch.bfloat16:  # which NumPy lacks
+                tensor = tensor.float()
+            values = tensor.to_dense().numpy(force=True)
+            for node, value in enumerate(values.tolist() if key == "inferred" else values):
+                listing.nodes[node][key] = value
+    return listing
 
 
-def to_data(network: Network, weights: np.ndarray | None, first: np.ndarray) -> Data:
+def to_data(network: Network, weights: np.ndarray | None, first: Iterable) -> Data:
     """Return a network as a Data, with the nodes `first` in that order: see `Completion.to_pyg`."""
-    names = list(network.nodes)
-    order = _row_order(names, first)
-    data = Data(num_nodes=len(names), name=[names[i] for i in order])
+    numbered = range(sum(isinstance(name, Integral) for name in network.nodes))
+    if numbered and set(islice(network.nodes, len(numbered))) == set(numbered):
+        first = numbered  # so that node i has row i
+    names = [name for name in dict.fromkeys([*first, *network.nodes]) if name in network.nodes]
+    data = Data(num_nodes=len(names), name=names)
 
-    nodes = [network.nodes[name] for name in data.name]
+    nodes = [network.nodes[name] for name in names]
     dtypes = {"x": None, "y": None} | network.about.get(DTYPES, {})
     for key, dtype in dtypes.items():
         values = np.array([node[key] for node in nodes if key in node])
@@ -105,20 +98,12 @@ def to_data(network: Network, weights: np.ndarray | None, first: np.ndarray) -> 
         data.node_type = data.bipartite  # which added nodes have too
     data.inferred = torch.tensor([node.get("inferred") is True for node in nodes])
 
-    ends = np.argsort(order)[network.ends]
-    ways = [ends] if network.directed else [ends, ends[:, ::-1]]
-    data.edge_index = torch.tensor(np.vstack(ways).T).contiguous()
+    row = {name: i for i, name in enumerate(names)}
+    index = torch.tensor([row[name] for name in network.nodes])[network.ends.T]
+    ways = [index] if network.directed else [index, index.flip(0)]
+    data.edge_index = torch.hstack(ways).contiguous()
     marks = [tie.get("inferred") is True for tie in network.data]
     data.edge_inferred = torch.tensor(marks * len(ways))
     if weights is not None:
-        data.edge_weight = torch.tensor(np.tile(weights, len(ways)), dtype=torch.float)
+        data.edge_weight = torch.tensor(weights).float().tile(len(ways))
     return data
-
-
-def _row_order(names: list, first: np.ndarray) -> np.ndarray:
-    """Return the position of each row's node. If nodes are numbered from 0, node i has row i."""
-    n_numbered = sum(isinstance(name, Integral) for name in names)
-    if n_numbered and set(names[:n_numbered]) == set(range(n_numbered)):
-        first = np.arange(n_numbered)
-    row = {name: i for i, name in enumerate(first)}
-    return np.argsort([row.get(name, len(row)) for name in names], kind="stable")

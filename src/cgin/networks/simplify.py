@@ -3,10 +3,9 @@
 import gc
 import itertools
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import chain, compress
 from numbers import Real
 from typing import Any
@@ -18,7 +17,6 @@ from cgin.checks import MAX_NODES, TooLargeError
 from cgin.networks.words import WEIGHTS, count, words
 
 Record = dict[Any, Any]
-Edge = tuple[Any, Any, Record]
 NO_DATA: Record = {}  # shared by all nodes and edges that have no attributes, to save memory
 # Kept on the graph object, not in `graph.graph`, which NetworkX's writers would try to save.
 TYPED_EDGES = "_cgin_typed_edges"
@@ -51,7 +49,7 @@ class Network:
 
     Examples
     --------
-    >>> graph = Network({"a": {}, "d": {}}, np.array([[1, 0]]), [{"weight": 3}], False).graph()
+    >>> graph = Network({"a": {}, "d": {}}, np.array([[1, 0]]), [{"weight": 3}], False, {}).graph()
     >>> list(graph.edges), listed_edges(graph)
     ([('a', 'd')], [('d', 'a', {'weight': 3})])
     """
@@ -60,7 +58,7 @@ class Network:
     ends: np.ndarray  # a row for each edge, with the positions of its ends among the nodes
     data: list[Record]  # for each edge
     directed: bool
-    about: Record = field(default_factory=dict)  # the attributes of the graph itself
+    about: Record  # the attributes of the graph itself
 
     @classmethod
     def of(cls, graph: nx.Graph) -> "Network":
@@ -79,19 +77,19 @@ class Network:
     def graph(self, **defaults: Any) -> nx.Graph:
         """Return a copy in NetworkX, with `defaults` on every node and edge that lacks them."""
         graph = nx.DiGraph() if self.directed else nx.Graph()
-        sources, targets = self.at_ends(self.nodes)
+        ends = self.at_ends(self.nodes)
         graph.add_nodes_from(self.nodes.items(), **defaults)
-        graph.add_edges_from(zip(sources, targets, self.data, strict=True), **defaults)
+        graph.add_edges_from(zip(*ends, self.data, strict=True), **defaults)
         graph.graph.update(self.about)
-        setattr(graph, TYPED_EDGES, (sources, targets))
+        setattr(graph, TYPED_EDGES, ends)
         return graph
 
 
 @collector_paused()
-def listed_edges(graph: nx.Graph) -> list[Edge]:
+def listed_edges(graph: nx.Graph) -> list[tuple]:
     """Return each edge with its attributes: as it was typed if that is known, else as stored."""
     neighbours = dict(graph.adjacency())
-    typed = zip(*getattr(graph, TYPED_EDGES, ((), ())), strict=True)
+    typed = zip(*getattr(graph, TYPED_EDGES, ()), strict=True)
     edges = [(u, v, neighbours[u][v]) for u, v in typed if v in neighbours.get(u, ())]
     if len(edges) < graph.number_of_edges():
         known = {id(data) for _, _, data in edges}
@@ -110,8 +108,7 @@ def kinds(values: Iterable) -> set[type]:
     return set(map(type, values)) - {type(None)}
 
 
-@lru_cache(maxsize=1024)
-def weight_heading(headings: tuple[Hashable, ...]) -> Any:
+def weight_heading(headings: Iterable) -> Any:
     """Return the heading of an edge's weight, or None. "weight" goes before "count" or the like."""
     rests = {h: set(words(str(h))) - {"edge", "link", "tie"} for h in headings}
     found = [h for h, rest in rests.items() if len(rest) == 1 and rest <= WEIGHTS]
@@ -126,7 +123,7 @@ def weight_of(records: Sequence[Record]) -> Any:
     >>> weight_of([{"year": 2020, "Value": 2}])
     'Value'
     """
-    key = weight_heading(tuple(dict.fromkeys(chain.from_iterable(records))))
+    key = weight_heading(dict.fromkeys(chain.from_iterable(records)))
     if key is None:
         return None
     types = kinds(data.get(key) for data in records)
@@ -173,9 +170,9 @@ class Listing:
     def keep(self, kept: Sequence[bool]) -> None:
         """Leave out the edges that are not marked, but not their nodes."""
         if not all(kept):
-            self.add_nodes(chain.from_iterable(zip(self.sources, self.targets, strict=True)))
+            self.add_nodes(self.numbered()[0])
             self.nodes.pop(None, None)
-            for column in (self.sources, self.targets, self.data):
+            for column in self.sources, self.targets, self.data:
                 column[:] = compress(column, kept)
 
     def columns(self, first: int | None = None) -> dict[Any, list]:
@@ -200,26 +197,41 @@ class Listing:
         names, u, v = self.numbered()
         n = len(names)
         check_size(n)
-        data = list(self.data) if any(self.data) else []
-        weight = weight_of(data)
-        if loops := int((u == v).sum()):
-            self.losses.append(f"left out {count(loops, 'self-loop')}")
+        data = list(self.data) or [NO_DATA] * len(u)
+        weight = weight_of(self.data)
+        rows = np.flatnonzero(u != v)
+        if len(rows) < len(u):
+            self.losses.append(f"left out {count(len(u) - len(rows), 'self-loop')}")
+
         arc = u * n + v
-        rows = self._merge(np.flatnonzero(u != v), arc, data, weight, "repeated edge")
-        if self.may_be_log and _is_log(times := _times(arc, rows)):
-            weight, data = "weight", data or [NO_DATA] * len(u)
-            for row, number in zip(rows.tolist(), times.tolist(), strict=True):
+        repeats = _repeats(rows, arc)
+        rows = self._merge(rows, repeats, data, weight, "repeated edge")
+        times = np.bincount(repeats[0], minlength=len(u))[rows] + 1
+        # In a log, pairs come too often for slips, and too unevenly for a file joined to itself.
+        if (
+            self.may_be_log
+            and len(rows)
+            and times.max() > max(2, times.min())
+            and times.mean() > 1.2
+        ):
+            weight = "weight"
+            for row, number in zip(rows, times.tolist(), strict=True):
                 data[row] = data[row] | {weight: number}
             self.losses.append("took it for a log, so an edge's weight is its number of rows")
 
-        pair = np.minimum(arc, v * n + u)
-        there, back = _repeats(rows, pair)
-        returned = zip(there.tolist(), back.tolist(), strict=True) if weight is not None else ()
-        agree = all(data[i].get(weight) == data[j].get(weight) for i, j in returned)
-        mirrored = agree and 0 < 2 * len(back) == len(rows)
-        directed = len(back) > 0 and not mirrored if self.directed is None else self.directed
+        returns = _repeats(rows, np.minimum(arc, v * n + u))
+        agree = weight is None or all(
+            data[i].get(weight) == data[j].get(weight) for i, j in zip(*returns, strict=True)
+        )
+        mirrored = agree and 0 < returns.size == len(rows)
+        about = dict(self.about)
+        directed = self.directed
+        if directed is None:
+            directed = returns.size > 0 and not mirrored
+            if not returns.size:
+                about["direction"] = "not stated"  # and no pair is listed both ways to show it
         if not directed:
-            rows = self._merge(rows, pair, data, None if agree else weight, "reversed edge")
+            rows = self._merge(rows, returns, data, None if agree else weight, "reversed edge")
             if mirrored and "keeping" not in self.losses[-1]:  # as in any symmetric matrix
                 self.notes.append(self.losses.pop())
         if not len(rows):
@@ -228,24 +240,21 @@ class Listing:
                 "at least one edge between two nodes, such as the row Ana,Bo."
             )
 
-        nodes = {name: self.nodes.get(name, NO_DATA) for name in names}
-        ends = np.column_stack([u[rows], v[rows]]).astype(np.int32)
-        records = [data[row] for row in rows.tolist()] if data else [NO_DATA] * len(rows)
-        network = Network(nodes, ends, records, directed, dict(self.about))
-        if self.directed is None and not len(back):
-            network.about["direction"] = "not stated"  # and no pair is listed both ways to show it
+        nodes = dict.fromkeys(names, NO_DATA) | self.nodes
+        ends = np.column_stack([u, v])[rows].astype(np.int32)
+        network = Network(nodes, ends, [data[row] for row in rows.tolist()], directed, about)
         self._mark_gaps(network)
         return network
 
     def _merge(
-        self, rows: np.ndarray, keys: np.ndarray, data: list[Record], weight: Any, noun: str
+        self, rows: np.ndarray, repeats: np.ndarray, data: list[Record], weight: Any, noun: str
     ) -> np.ndarray:
-        """Return the first of the rows that share a key, and fold the others' data into it."""
-        firsts, later = _repeats(rows, keys)
+        """Return the rows less the `_repeats`, whose data is folded into the first of each."""
+        firsts, later = repeats
         if not len(later):
             return rows
-        differing: dict[Any, Any] = {}
-        for i, j in zip(firsts.tolist(), later.tolist(), strict=True) if data else ():
+        differing: Record = {}  # as an ordered set of keys
+        for i, j in zip(firsts, later, strict=True) if any(data) else ():
             kept = data[i] = dict(data[i])
             for key, value in data[j].items():
                 if kept.get(key) is None:
@@ -255,45 +264,37 @@ class Listing:
                 elif kept[key] is not value and str(kept[key]) != str(value):
                     differing[key] = None
         loss = f"merged {count(len(later), noun)}"
-        loss += f", adding up their {weight!r}" if weight is not None else ""
-        loss += f", keeping the first {', '.join(map(repr, differing))}" if differing else ""
+        cancelled = set()
+        if weight is not None:
+            loss += f", adding up their {weight!r}"
+            cancelled = {i for i in firsts if data[i].get(weight) == 0}
+        if differing:
+            loss += f", keeping the first {', '.join(map(repr, differing))}"
         self.losses.append(loss)
-        summed = [] if weight is None else np.unique(firsts).tolist()
-        if cancelled := [i for i in summed if data[i].get(weight) == 0]:
+        if cancelled:
             self.losses.append(f"left out {count(len(cancelled), 'edge')} whose weights add to 0")
-        return rows[~np.isin(rows, later) & ~np.isin(rows, cancelled)]
+        return rows[~np.isin(rows, later) & ~np.isin(rows, list(cancelled))]
 
     def _mark_gaps(self, network: Network) -> None:
-        silent = sum(data.get("nonrespondent") is True for data in self.nodes.values())
+        """Note who gave no answer, and record each impossible or unknown pair that is no edge."""
+        n_silent = sum(data.get("nonrespondent") is True for data in self.nodes.values())
+        if n_silent:
+            self.notes.append(f"{count(n_silent, 'non-respondent')}, whose own ties are unknown")
+        if not (self.impossible or self.unknown):
+            return
         key = tuple if network.directed else frozenset
-        ends = network.ends if self.impossible or self.unknown else network.ends[:0]
-        met = set(map(key, np.fromiter(network.nodes, object)[ends]))
-        listed = defaultdict(list)
-        for kind, pairs in (("impossible", self.impossible), ("unknown", self.unknown)):
+        met = set(map(key, network.at_ends(network.nodes).T))
+        for kind, pairs in ("impossible", self.impossible), ("unknown", self.unknown):
             for pair in pairs:
                 if key(pair) not in met:
-                    listed[kind].append(pair)
                     met.add(key(pair))
-        network.about |= listed
-        if silent:
-            self.notes.append(f"{count(silent, 'non-respondent')}, whose own ties are unknown")
-        if stray := listed["unknown"]:
+                    network.about.setdefault(kind, []).append(pair)
+        if stray := network.about.get("unknown"):
             self.losses.append(f"took {count(len(stray), 'pair')} with a missing value as unknown")
 
 
-def _times(keys: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """Return how often the key of each of the rows occurs."""
-    distinct, times = np.unique(keys, return_counts=True)
-    return times[np.searchsorted(distinct, keys[rows])]
-
-
-def _is_log(times: np.ndarray) -> bool:
-    """Say whether pairs come too often for slips, and too unevenly for a file joined to itself."""
-    return len(times) > 0 and times.max() > max(2, times.min()) and times.mean() > 1.2
-
-
-def _repeats(rows: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return, for each row whose key came before, the first row with that key and the row."""
+def _repeats(rows: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """Return a column for each row whose key came before: the first with that key, and the row."""
     _, first, group = np.unique(keys[rows], return_index=True, return_inverse=True)
     firsts = rows[first[group]]
-    return firsts[firsts != rows], rows[firsts != rows]
+    return np.array([firsts, rows])[:, firsts != rows]

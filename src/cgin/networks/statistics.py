@@ -33,13 +33,12 @@ def describe(graph: Any) -> dict[str, float]:
     >>> describe(nx.complete_graph(4))
     {'nodes': 4, 'edges': 6, 'density': 1.0, 'clustering': 1.0}
     """
-    A = adjacency(simple_graph(graph))
-    n = A.shape[0]
+    graph = simple_graph(graph)
     return {
-        "nodes": n,
-        "edges": A.nnz // 2,
-        "density": A.nnz / (n * (n - 1)),
-        "clustering": float(clustering(A).mean()),
+        "nodes": len(graph),
+        "edges": graph.size(),
+        "density": nx.density(graph),
+        "clustering": float(clustering(adjacency(graph)).mean()),
     }
 
 
@@ -155,7 +154,7 @@ def clustering(A: csr_array) -> np.ndarray:
 def transitivity(A: csr_array) -> float:
     """Return the share of all paths of two steps whose ends are joined."""
     k = degrees(A)
-    return float(2 * triangles(A).sum() / max((k * (k - 1)).sum(), 1))
+    return 2 * triangles(A).sum() / max(k @ (k - 1), 1)
 
 
 def two_mode_clustering(A: csr_array) -> float:
@@ -169,7 +168,7 @@ def directed_transitivity(arcs: csr_array) -> float:
     """Return the share of all paths i → j → k, with i ≠ k, for which there is an arc i → k."""
     closed, n_returning = kernels.count_transitive(arcs.indptr, arcs.indices, arcs.data)
     paths = degrees(arcs)[arcs.indices].sum() - n_returning
-    return float(closed.sum() / 3 / max(paths, 1))
+    return closed.sum() / 3 / max(paths, 1)
 
 
 def centralisation(arcs: csr_array, directed: bool) -> float:
@@ -177,7 +176,7 @@ def centralisation(arcs: csr_array, directed: bool) -> float:
     n = arcs.shape[0]
     most = np.bincount(arcs.indices, minlength=n).max()
     in_a_star = (n - 1) * (n - 1 if directed else n - 2)
-    return float((n * most - arcs.nnz) / max(in_a_star, 1))
+    return (n * most - arcs.nnz) / max(in_a_star, 1)
 
 
 def modularity(A: csr_array) -> float:
@@ -192,7 +191,7 @@ def modularity(A: csr_array) -> float:
         label = merged
     inside = np.sum(label.repeat(np.diff(A.indptr)) == label[A.indices])
     ends = max(A.nnz, 1)
-    return float(inside / ends - np.sum((volume / ends) ** 2))
+    return inside / ends - np.sum((volume / ends) ** 2)
 
 
 def assortativity(groups: np.ndarray) -> float:
@@ -201,7 +200,7 @@ def assortativity(groups: np.ndarray) -> float:
         return np.nan
     starts, ends = groups.T
     by_chance = np.bincount(starts, minlength=groups.max() + 1)[ends].mean() / len(ends)
-    return float((np.mean(starts == ends) - by_chance) / (1 - by_chance))
+    return (np.mean(starts == ends) - by_chance) / (1 - by_chance)
 
 
 def component_sizes(A: csr_array) -> np.ndarray:
@@ -212,7 +211,7 @@ def component_sizes(A: csr_array) -> np.ndarray:
 
 def largest_component(A: csr_array) -> float:
     """Return the share of nodes in the largest connected component."""
-    return float(component_sizes(A).max() / A.shape[0])
+    return component_sizes(A).max() / A.shape[0]
 
 
 def largest_eigenvalue(A: csr_array, tolerance: float = 1e-8) -> float:
@@ -234,12 +233,12 @@ def largest_eigenvalue(A: csr_array, tolerance: float = 1e-8) -> float:
                 break
         before = now
         now = after / beta
-    return float(found)
+    return found
 
 
 def neighbour_degree(A: csr_array) -> float:
     """Return ⟨k²⟩ / ⟨k⟩: the mean degree of the node at the end of a random edge."""
-    return float((degrees(A) ** 2).sum() / max(A.nnz, 1))
+    return (degrees(A) ** 2).sum() / max(A.nnz, 1)
 
 
 def mean_core(A: csr_array) -> float:
@@ -257,7 +256,7 @@ def outbreak(A: csr_array, chance: float, rng: np.random.Generator, runs: int = 
     n = A.shape[0]
     ends = np.column_stack(triu(A).nonzero())
     passing = (from_pairs(ends[rng.random(len(ends)) < chance], n) for _ in range(runs))
-    return float(np.mean([component_sizes(each).mean() for each in passing]) / n)
+    return np.mean([component_sizes(each).mean() for each in passing]) / n
 
 
 def spread_sample(A: csr_array, count: int, rng: np.random.Generator) -> np.ndarray:

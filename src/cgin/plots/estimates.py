@@ -40,11 +40,13 @@ def interval_strips(estimates: pd.DataFrame) -> list[str]:
 def heat_map(values: pd.DataFrame, words: pd.DataFrame, caption: str) -> None:
     """Show a table of `words`, each shaded by its value. The labels may be users' names."""
     opacity = (170 * values / values.max(axis=None)).fillna(0).astype(int)
+    columns = [["", ":--", *map(text, words.index)]]
+    for name in words:
+        columns.append([text(name), ":-:", *map(_shaded, words[name], opacity[name])])
+    grid(columns, caption)
 
-    def cell(row: str, column: str) -> str:
-        lines = "<br>".join(map(text, words.loc[row, column].splitlines()))
-        shade = f"{theme.MISSING}{opacity.loc[row, column]:02x}"
-        return f'<span class="heat" style="display:block;background:{shade}">{lines}</span>'
 
-    columns = [[text(name), ":-:", *(cell(row, name) for row in words.index)] for name in words]
-    grid([["", ":--", *map(text, words.index)], *columns], caption)
+def _shaded(words: str, opacity: int) -> str:
+    lines = "<br>".join(map(text, words.splitlines()))
+    style = f"display:block;background:{theme.MISSING}{opacity:02x}"
+    return f'<span class="heat" style="{style}">{lines}</span>'

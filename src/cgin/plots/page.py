@@ -29,8 +29,10 @@ from pandas.api.types import is_bool, is_integer_dtype, is_numeric_dtype
 from cgin.plots import theme
 from cgin.wording import markdown as md
 from cgin.wording.citations import rewrite
-from cgin.wording.markdown import anchor as anchor
-from cgin.wording.markdown import text as text
+
+# For chapters, which take all their helpers from here.
+anchor = md.anchor
+text = md.text
 
 _MAX_WIDTH = 7.5  # inches; the text of a wider figure cannot be read on a phone
 _SHOWN_DPI = 110

@@ -105,7 +105,7 @@ def _start(path: Path) -> str:
     """Return the first text in a file, or nothing if it is broken."""
     try:
         if suffix(path) == "xlsx":
-            return ",".join(map(str, pd.read_excel(path, nrows=0).columns))
+            return pd.read_excel(path, nrows=0).to_csv(index=False)
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             return file.read(2000).decode(errors="replace")
     except (EOFError, LookupError, ValueError, gzip.BadGzipFile, zipfile.BadZipFile):
@@ -222,7 +222,7 @@ def write_table(frame: pd.DataFrame | pd.Series, path: str | Path) -> None:
     counts = not any(table.index.names) and table.index.equals(pd.RangeIndex(len(table)))
     if isinstance(frame, pd.Series) or not counts:
         table = table.reset_index(allow_duplicates=True)
-    rows = [table.columns, *table.itertuples(index=False, name=None)]
+    rows = [table.columns, *table.itertuples(index=False)]
     cell = CELLS[suffix(path)]
     _save(path, ([cell(plain(value)) for value in row] for row in rows))
 
@@ -239,15 +239,15 @@ def _named(graph: nx.Graph | Network, path: Path) -> Network:
 
 def _save(path: Path, *contents: Iterable[Any]) -> list[Path]:
     """Write lines of markup, or the rows of a table and perhaps of its node table."""
-    files = graph_files(path)[: len(contents)]
+    files = graph_files(path)
     try:
         with ExitStack() as stack:  # no file is replaced until all are written
-            scratches = [stack.enter_context(atomic_path(file)) for file in files]
-            if suffix(path) == "xlsx":
-                save_workbook(contents, scratches[0])
-                return files
-            for file, scratch, content in zip(files, scratches, contents, strict=True):
-                _write(content, scratch, file)
+            for file, content in zip(files, contents, strict=False):
+                scratch = stack.enter_context(atomic_path(file))
+                if suffix(path) == "xlsx":
+                    save_workbook(contents, scratch)  # one file holds both tables
+                else:
+                    _write(content, scratch, file)
     except OSError as error:
         raise ValueError(f"Cannot write {path}: {error.strerror}. Choose another path.") from error
     return files

@@ -1,9 +1,8 @@
 """Reduce attributes to what every format can hold: text headings, and columns of one type each."""
 
 import json
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection
 from contextlib import suppress
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -45,11 +44,6 @@ def renamed(items: dict, spell: Callable[[Any], str], reserved: Collection[str] 
                 name += "_"
         result[name] = items[key]
     return result
-
-
-def spelt(column: Iterable, spell: Callable[[Any], str]) -> Iterator[str]:
-    """Yield each value's text. Few values differ, so each is spelt only once."""
-    return map(cache(spell), column)
 
 
 def plain(value: Any) -> Any:

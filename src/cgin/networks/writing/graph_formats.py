@@ -11,6 +11,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import count, repeat, zip_longest
 from typing import Any
 from xml.sax.saxutils import escape
@@ -18,7 +19,7 @@ from xml.sax.saxutils import escape
 import numpy as np
 
 from cgin.networks.simplify import Network, kinds
-from cgin.networks.writing.flat import Table, renamed, spelt
+from cgin.networks.writing.flat import Table, renamed
 
 logger = logging.getLogger(__name__)
 Texts = Iterable[str]  # a text for each node, or for each edge
@@ -38,10 +39,7 @@ VIZ = {
 
 def xml_text(value: Any) -> str:
     """Return a value's text, with pictures such as ␛ for the characters that XML forbids."""
-    text = str(value)
-    if text.isprintable():
-        return text
-    return NOT_XML.sub(lambda c: chr(0x2400 + ord(c[0])) if c[0] < " " else "\ufffd", text)
+    return NOT_XML.sub(lambda c: chr(0x2400 + ord(c[0])) if c[0] < " " else "\ufffd", str(value))
 
 
 def xml_value(value: Any) -> str:
@@ -62,9 +60,9 @@ def graphml_lines(graph: Network, nodes: Table, edges: Table) -> Texts:
             data[scope].append(_filled(f'<data key="{scope[0]}{i}">%s</data>', column))
     yield f'<graph edgedefault="{EDGE_TYPES[graph.directed]}">\n'
     names = list(map(xml_value, graph.nodes))
-    u, v = graph.at_ends(names)
-    yield from _lines('<node id="', names, '">', *data["node"], "</node>\n")
-    yield from _lines('<edge source="', u, '" target="', v, '">', *data["edge"], "</edge>\n")
+    yield from map('<node id="{}">{}</node>\n'.format, names, _joined(data["node"]))
+    edge = '<edge source="{}" target="{}">{}</edge>\n'
+    yield from map(edge.format, *graph.at_ends(names), _joined(data["edge"]))
     yield "</graph>\n</graphml>\n"
 
 
@@ -72,14 +70,13 @@ def gexf_lines(graph: Network, nodes: Table, edges: Table) -> Texts:
     """Yield the lines of a GEXF 1.2 file. Labels, weights, colours and places are Gephi's own."""
     yield f'{DECLARATION}<gexf xmlns="{GEXF}" xmlns:viz="{GEXF}/viz" version="1.2">\n'
     yield f'<graph defaultedgetype="{EDGE_TYPES[graph.directed]}" mode="static">\n'
-    labels = zip_longest(graph.nodes, nodes.get("label", ()))
-    natives = {
-        "node": {"label": [name if label in (None, "") else label for name, label in labels]},
-        "edge": {"label": edges.get("label"), "weight": _numbers(edges, "weight")},
-    }
-    rest = {}
-    for scope, table in ("node", nodes), ("edge", edges):
-        native = natives[scope]
+    given = zip_longest(graph.nodes, nodes.get("label", ()))
+    labels = [name if label in (None, "") else label for name, label in given]
+    rest = {}  # of each tag, after the names
+    for scope, table, native in (
+        ("node", nodes, {"label": labels}),
+        ("edge", edges, {"label": edges.get("label"), "weight": _numbers(edges, "weight")}),
+    ):
         yield f'<attributes class="{scope}" mode="static">\n'
         values = []
         for i, (key, column) in enumerate(table.items()):
@@ -87,16 +84,14 @@ def gexf_lines(graph: Network, nodes: Table, edges: Table) -> Texts:
                 yield f'<attribute id="{i}" title="{xml_value(key)}" type="{_xml_type(column)}"/>\n'
                 values.append(_filled(f'<attvalue for="{i}" value="%s"/>', column))
         yield "</attributes>\n"
-        rest[scope] = *_attributes(native), "><attvalues>", *values, "</attvalues>", *_viz(table)
+        rest[scope] = map(_joined, [_attributes(native), values, _viz(table)])
     names = list(map(xml_value, graph.nodes))
-    u, v = graph.at_ends(names)
-    ids = map(str, count())
+    node = '<node id="{}"{}><attvalues>{}</attvalues>{}</node>\n'
+    edge = '<edge id="{}" source="{}" target="{}"{}><attvalues>{}</attvalues>{}</edge>\n'
     yield "<nodes>\n"
-    yield from _lines('<node id="', names, '"', *rest["node"], "</node>\n")
+    yield from map(node.format, names, *rest["node"])
     yield "</nodes>\n<edges>\n"
-    yield from _lines(
-        '<edge id="', ids, '" source="', u, '" target="', v, '"', *rest["edge"], "</edge>\n"
-    )
+    yield from map(edge.format, count(), *graph.at_ends(names), *rest["edge"])
     yield "</edges>\n</graph>\n</gexf>\n"
 
 
@@ -110,30 +105,29 @@ def gml_lines(graph: Network, nodes: Table, edges: Table) -> Texts:
     if nodes.get("label") == list(graph.nodes):
         del nodes["label"]
     yield f"graph [\n  directed {graph.directed:d}\n"
-    ids = list(map(str, range(len(graph.nodes))))
-    labels = map(_gml, graph.nodes)
+    node = "  node [\n    id {}\n    label {}\n{}  ]\n"
     details = _gml_details(nodes, {"id", "label"})
-    yield from _lines("  node [\n    id ", ids, "\n    label ", labels, "\n", *details, "  ]\n")
-    u, v = graph.at_ends(ids)
+    yield from map(node.format, count(), map(_gml, graph.nodes), details)
+    edge = "  edge [\n    source {}\n    target {}\n{}  ]\n"
     details = _gml_details(edges, {"source", "target", "key", "directed"})
-    yield from _lines("  edge [\n    source ", u, "\n    target ", v, "\n", *details, "  ]\n")
+    yield from map(edge.format, *graph.ends.T.tolist(), details)
     yield "]\n"
 
 
-def _lines(*parts: Texts) -> Texts:
-    """Yield lines made of fixed strings and of columns of text."""
-    columns = (repeat(part) if isinstance(part, str) else part for part in parts)
-    return map("".join, zip(*columns, strict=False))
+def _joined(parts: Iterable[Texts]) -> Texts:
+    """Join columns of text, side by side. With no columns, every text is empty."""
+    return map("".join, zip(repeat(""), *parts))
 
 
 def _filled(template: str, column: list, spell: Callable = xml_value) -> Texts:
     """Put each value in place of the template's %s. A missing value gets no text at all."""
-    return spelt(column, lambda value: "" if value is None else template % spell(value))
+    # Few values in a column differ, so each is spelt only once.
+    return map(cache(lambda value: "" if value is None else template % spell(value)), column)
 
 
 def _wrapped(template: str, parts: list[Texts]) -> Texts:
     """Put each line of `parts` in place of the template's %s, unless it is empty."""
-    return (template % text if text else "" for text in _lines(*parts))
+    return (template % text if text else "" for text in _joined(parts))
 
 
 def _xml_type(column: list) -> str:
@@ -166,13 +160,15 @@ def _gml(value: Any) -> str:
     return str(int(value))
 
 
-def _gml_details(table: Table, reserved: set[str]) -> list[Texts]:
+def _gml_details(table: Table, reserved: set[str]) -> Texts:
     groups = defaultdict(list)
     for key, column in renamed(table, _gml_key, reserved).items():
         outer, _, inner = key.rpartition(".")
         groups[outer].append(_filled(f"    {inner} %s\n", column, _gml))
     own = groups.pop("")
-    return own + [_wrapped(f"    {outer} [\n%s    ]\n", parts) for outer, parts in groups.items()]
+    for outer, parts in groups.items():
+        own.append(_wrapped(f"    {outer} [\n%s    ]\n", parts))
+    return _joined(own)
 
 
 def _gml_key(key: str) -> str:

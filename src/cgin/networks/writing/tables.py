@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from functools import cache
 from io import BytesIO
 from itertools import zip_longest
 from pathlib import Path
@@ -12,7 +13,7 @@ from cgin.checks import TooLargeError
 from cgin.networks.reading.cells import escape
 from cgin.networks.reading.workbook import MAX_SHEET_ROWS
 from cgin.networks.simplify import Network
-from cgin.networks.writing.flat import Table, flatten, renamed, spelt
+from cgin.networks.writing.flat import Table, flatten, renamed
 from cgin.networks.writing.graph_formats import xml_value
 
 MAX_CELL_LENGTH = 32_767  # Excel's
@@ -38,7 +39,7 @@ def edge_table(graph: Network, nodes: Table, cell: Cell, lone: bool = True) -> T
         sources += sorted(set(range(len(graph.nodes))).difference(sources, targets))
 
     def at_ends(column: Iterable, ending: str = "") -> Table:
-        text_of = list(spelt(column, cell)).__getitem__
+        text_of = list(map(cell, column)).__getitem__
         return {f"source{ending}": map(text_of, sources), f"target{ending}": map(text_of, targets)}
 
     table = at_ends(graph.nodes)
@@ -74,7 +75,8 @@ def stacked(tables: Iterable[Table], cell: Cell) -> Rows:
 
 
 def _cells(table: Table, cell: Cell) -> Table:
-    return {heading: spelt(column, cell) for heading, column in table.items()}
+    # Few values in a column differ, so each is spelt only once.
+    return {heading: map(cache(cell), column) for heading, column in table.items()}
 
 
 def text_cell(value: Any) -> str:
@@ -111,7 +113,7 @@ def save_workbook(sheets: Iterable[Rows], path: Path) -> None:
             raise TooLargeError(TOO_LARGE)
         filled[f"xl/worksheets/sheet{number}.xml"] = SHEET.format("".join(lines))
         book.create_sheet(title)["A1"].quotePrefix = True  # which makes that style number 1
-    book.remove(book.worksheets[0])
+    del book["Sheet"]  # which every new workbook has
     empty = BytesIO()
     book.save(empty)
     with ZipFile(empty) as parts, ZipFile(path, "w", ZIP_DEFLATED, compresslevel=4) as packed:
