@@ -99,7 +99,7 @@ def to_data(network: Network, weights: np.ndarray | None, first: Iterable) -> Da
     data.inferred = torch.tensor([node.get("inferred") is True for node in nodes])
 
     row = {name: i for i, name in enumerate(names)}
-    index = torch.tensor([row[name] for name in network.nodes])[network.ends.T]
+    index = torch.tensor(network.at_ends(map(row.get, network.nodes)).astype(int))
     ways = [index] if network.directed else [index, index.flip(0)]
     data.edge_index = torch.hstack(ways).contiguous()
     marks = [tie.get("inferred") is True for tie in network.data]
