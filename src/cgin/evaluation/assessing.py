@@ -1,12 +1,11 @@
 """Does completion work on this network? Rehearse its own kind of loss, and find out."""
 
 from collections.abc import Sequence
-from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
+from tqdm import trange
 
 from cgin.assessment import RULE, Assessment
 from cgin.checks import TooLargeError, share_of_nodes, whole_number
@@ -25,6 +24,7 @@ from cgin.problem.observed.from_graph import whole_network
 QUICK_RIVALS = ("pa", "random-de", "copy")
 # Hiding less leaves too few pairs to score, and hiding more too little to learn from.
 SHARES = (0.1, 0.3)
+REPEATS = {200: 8, 1000: 5, np.inf: 3}  # for a network with under so many nodes
 
 
 def assess(
@@ -66,41 +66,50 @@ def assess(
     >>> cgin.assess(cgin.load_network("erdos-renyi", n=300), ["pa"]).verdict()[:34]
     'Completion cannot be shown to work'
     """
-    seen, seed = _case(graph, mechanism), whole_number("seed", seed, 0)
+    if not isinstance(graph, Observation):
+        whole = whole_network(graph)
+        graph = observe(graph) if whole.named else whole
+    seen = as_observation(graph, None, mechanism)
+    seed = whole_number("seed", seed, 0)
     if fraction is None:
         fraction = float(np.clip(seen.lost_share or 0.2, *SHARES))
     may_stop = repeats is None
     if repeats is None:
-        repeats = 8 if seen.n_observed < 200 else 5 if seen.n_observed < 1000 else 3
+        repeats = next(count for size, count in REPEATS.items() if seen.n_observed < size)
     repeats = whole_number("repeats", repeats, 2)
-    rule, rivals = _rule_name(seen), _rivals(seen, methods)
+    rivals = _rivals(seen, methods)
+    rule = _rule_name(seen)
     if rule:
         rivals[RULE] = _simple_rule
     splits = rehearse(seen, np.random.default_rng([seed, 4]), share_of_nodes(fraction))
-    bar = tqdm(islice(splits, repeats), total=repeats, delay=3, leave=False, disable=None)
-    tables, notes, found = [], {}, None
-    for repeat, split in enumerate(bar):
+    how = seen.mechanism
+    tables = []
+    notes = {}
+    for repeat in trange(repeats, delay=3, leave=False, disable=None):
+        split = next(splits)
         if not len(split.seen.ends):
             notes["empty"] = "A split that left no edge to learn from was skipped."
             continue
         for place, (name, method) in enumerate(rivals.items()):
             try:
                 scores = _score(split, method, seed * repeats + repeat)
+                tables.append(scores.assign(method=name, repeat=repeat))
             except TooLargeError:
                 if place == 0:
                     raise
                 notes[name] = f"The network is too large for {name}, which was skipped."
-            else:
-                tables.append(scores.assign(method=name, repeat=repeat))
-        metric = "ap_unknown_ties" if seen.named else "ap_all_pairs"
-        if not seen.named and not can_match(split):
+        if seen.named:
+            metric = "ap_unknown_ties"
+        elif can_match(split):
+            metric = "ap_all_pairs"
+        else:
             metric = "co_neighbour_ap"
             notes["size"] = "The network is too large to match, so these scores need no matching."
-        scores, how = pd.concat(tables, ignore_index=True), seen.mechanism
+        scores = pd.concat(tables, ignore_index=True)
         found = Assessment(scores, metric, [], fraction, rule, how.name, how.meaning)
         if may_stop and repeat == (repeats - 1) // 2 and found.is_settled:
             break
-    if found is None:
+    if not tables:
         raise ValueError(
             "Hiding nodes left no edge to learn from. "
             "The network is too small, or the share hidden too large."
@@ -109,19 +118,12 @@ def assess(
     return found
 
 
-def _case(graph: Any, mechanism: str | float | None) -> Observation:
-    if not isinstance(graph, Observation):
-        whole = whole_network(graph)
-        graph = observe(graph) if whole.named else whole
-    return as_observation(graph, None, mechanism)
-
-
 def _rivals(seen: Observation, given: Any) -> dict[str, MethodLike]:
     given = [given] if isinstance(given, str) or callable(given) else list(given)
     if not given:
         able = [name for name in QUICK_RIVALS if seen.facts <= find_method(name).uses]
         given = [DEFAULT_METHOD, *able]
-    rivals: dict[str, MethodLike] = {}
+    rivals: dict = {}
     for method in dict.fromkeys(given):
         name = find_method(method).name
         rivals[f"{name} {len(rivals) + 1}" if name in rivals else name] = method
@@ -132,16 +134,16 @@ def _rule_name(seen: Observation) -> str:
     """Say what a user would do in this case with no model. A bare count has no such rule."""
     if seen.named:
         return rules.rule_name(seen)
-    spreading = "join each node's unmet degree to missing nodes at random"
-    return "" if seen.degrees is None else spreading
+    if seen.degrees is None:
+        return ""
+    return "join each node's unmet degree to missing nodes at random"
 
 
 def _simple_rule(seen: Observation, rng: np.random.Generator) -> EdgeModel:
     if seen.named:
         return rules.simple_rule(seen, rng)
-    known = seen.stubs
     expected = seen.observed_degrees * seen.n_missing / seen.n_observed
-    stubs = np.where(np.isnan(known), expected, known)
+    stubs = np.nan_to_num(seen.stubs, nan=expected)
     return DegreeEdges(stubs + 1e-9, seen.n_missing).scale_to(stubs.sum())
 
 
@@ -152,5 +154,5 @@ def _score(split: Split, method: MethodLike, seed: int) -> pd.DataFrame:
     result = complete(split.seen, None, method, seed)
     if split.seen.named:
         return score_ties(result, split)
-    scores = evaluate(result, split, seed, ["one-step"] if can_match(split) else [])
+    scores = evaluate(result, split, seed, "one-step" if can_match(split) else [])
     return scores[scores.region == "all"]

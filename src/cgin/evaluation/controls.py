@@ -9,8 +9,6 @@ def shuffle_like_degree(degrees: np.ndarray, rng: np.random.Generator) -> np.nda
     Classes are a factor of √2 wide (0, 1, 2, 3–4, 5–6, 7–10, ...), so that hubs have company.
     """
     classes = np.floor(2 * np.log2(degrees + 1) + 1e-9)
-    permutation = np.empty(len(degrees), dtype=int)
-    permutation[np.argsort(classes, kind="stable")] = np.lexsort(
-        (rng.random(len(degrees)), classes)
-    )
-    return permutation
+    shuffled = np.lexsort((rng.random(len(degrees)), classes))
+    places = np.argsort(classes, kind="stable").argsort()
+    return shuffled[places]

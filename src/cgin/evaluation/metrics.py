@@ -6,8 +6,6 @@ each, so they sort plain values once and look up only the few positives.
 
 import numpy as np
 
-Scores = dict[tuple[str, str, str], float]  # by region, matching and metric
-
 
 def auc(positives: np.ndarray, negatives: np.ndarray) -> float:
     """Return the chance that a positive outscores a negative; a tie counts half."""

@@ -9,10 +9,12 @@ from cgin.networks.datasets import REAL_NETWORKS as REAL
 DEGREE_BINS = [0.25, 0.5, 1, 2, 4, 8]  # of expected missing degree
 
 
-def edge_counts(result: Completion, split: Split) -> Numbers:
-    """Set the number of missing edges that a method expects beside the truth."""
-    true = split.graph.size() - split.observed.size()
-    return {"expected_edges": result.expected_missing_edges, "true_edges": true}
+def ranking_scores(result: Completion, split: Split, seed: int) -> Numbers:
+    """Score under one-step matching, and set the expected number of edges beside the truth."""
+    return flat(evaluate(result, split, seed, "one-step")) | {
+        "expected_edges": result.expected_missing_edges,
+        "true_edges": split.graph.size() - split.observed.size(),
+    }
 
 
 def diagnose(
@@ -28,8 +30,7 @@ def diagnose(
     result = complete(tell(split, gap), None, method, seed, **settings or {})
     lost = split.whole.observed_degrees[split.kept] - split.seen.observed_degrees
     bins = reliability(result.expected_missing_degree, lost, DEGREE_BINS)
-    scores = evaluate(result.probabilities(), split, seed, "one-step")
-    return edge_counts(result, split) | flat(scores) | bins
+    return ranking_scores(result, split, seed) | bins
 
 
 def count(network: str, seed: int) -> Numbers:

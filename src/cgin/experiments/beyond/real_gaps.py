@@ -6,11 +6,11 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from cgin import Split, complete, estimate_statistics, evaluate, hide_nodes
-from cgin.experiments.beyond.masked import edge_counts
+from cgin import Split, complete, estimate_statistics, hide_nodes
+from cgin.experiments.beyond.masked import ranking_scores
 from cgin.experiments.beyond.shared import tell
 from cgin.experiments.runs import Grid, Numbers, grid
-from cgin.experiments.tasks import cells, flat
+from cgin.experiments.tasks import cells
 from cgin.networks.real_gaps import REAL_GAPS, load_real_gap
 from cgin.networks.statistics import graph_statistics
 from cgin.problem.missingness.mechanisms import Selection
@@ -68,8 +68,7 @@ def estimate_gap(case: str, told: str, seed: int) -> Numbers:
 def score_gap(case: str, method: str, seed: int) -> Numbers:
     """Score a method's ties, and set the number that it expects beside the truth."""
     split = Split(*load_real_gap(case), "unknown")
-    result = complete(split.seen, None, method, seed)
-    return edge_counts(result, split) | flat(evaluate(result, split, seed, "one-step"))
+    return ranking_scores(complete(split.seen, None, method, seed), split, seed)
 
 
 def real_gap_estimates() -> Grid:
