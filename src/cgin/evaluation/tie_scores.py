@@ -14,7 +14,8 @@ def score_ties(result: Completion, split: Split) -> pd.DataFrame:
     unknown = split.seen.unknown_pairs()
     named = unknown[unknown.max(axis=1) < split.seen.n_named]
     # What the whole network leaves unknown has no answer to score against.
-    hidden = np.setdiff1d(whole.pair_ids(split.order[named]), whole.pair_ids(whole.unknown_pairs()))
+    unanswered = whole.pair_ids(whole.unknown_pairs())
+    hidden = np.setdiff1d(whole.pair_ids(split.order[named]), unanswered, assume_unique=True)
     tied = np.isin(hidden, whole.pair_ids(whole.ends))
     pairs, chances = result.tie_chances()
     found = pd.Series(chances, whole.pair_ids(split.order[pairs])).reindex(hidden, fill_value=0)

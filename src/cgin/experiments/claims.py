@@ -19,15 +19,18 @@ from cgin.experiments.results import load_results
 from cgin.labels import label
 
 ABOUT_ZERO = 0.05  # a gain that could be read as none from the paper's figure
-OU, UU = "observed-unobserved", "unobserved-unobserved"
+OU = "observed-unobserved"
+UU = "unobserved-unobserved"
+
+Tests = Iterator[Test]
 
 
-def synthetic_winners(view: View) -> Iterator[Test]:
+def synthetic_winners(view: View) -> Tests:
     winners = {"ba": "cgin", "ws": "cgin", "kronecker": "kronem", "forest-fire": "g-gcn"}
     return _winners(view.table("synthetic_networks"), winners)
 
 
-def pa_on_ba(view: View) -> Iterator[Test]:
+def pa_on_ba(view: View) -> Tests:
     auc = view.table("synthetic_networks").loc[["ba"]]
     yield _contest("PA trails C-GIN on Barabási–Albert", "C-GIN − PA", auc.cgin - auc.pa)
     auc = view.table("latest_nodes", ["method", "mechanism"]).pa
@@ -35,18 +38,18 @@ def pa_on_ba(view: View) -> Iterator[Test]:
     yield _contest(statement, "latest − random", auc.latest - auc.uniform)
 
 
-def among_missing_nodes(view: View) -> Iterator[Test]:
+def among_missing_nodes(view: View) -> Tests:
     wide = view.table("real_networks", "method", UU).drop(columns="pa")  # PA says nothing there
     return _winners(wide, dict.fromkeys(wide.index.unique("network"), "cgin"))
 
 
-def to_observed_nodes(view: View) -> Iterator[Test]:
-    winners = dict.fromkeys(["co-author", "bio-s", "bio-d"], "cgin")
-    winners |= dict.fromkeys(["power", "cora"], "g-gcn")
+def to_observed_nodes(view: View) -> Tests:
+    winners = {"co-author": "cgin", "bio-s": "cgin", "bio-d": "cgin"}
+    winners |= {"power": "g-gcn", "cora": "g-gcn"}
     return _winners(view.table("real_networks", "method", OU), winners)
 
 
-def rewiring(view: View) -> Iterator[Test]:
+def rewiring(view: View) -> Tests:
     for region in (OU, UU):
         by_run, what = _gain(view, "clustering", region)
         gain = by_run.unstack("seed")
@@ -57,7 +60,7 @@ def rewiring(view: View) -> Iterator[Test]:
         yield Test(statement, what, t_interval(gain.loc[1.0]), -ABOUT_ZERO, ABOUT_ZERO)
 
 
-def reachable_cc(view: View) -> Iterator[Test]:
+def reachable_cc(view: View) -> Tests:
     reach = network_measures().reachable_cc
     for region, verb, above, below in [(OU, "rises", 0, np.inf), (UU, "falls", -np.inf, 0)]:
         # The claim is about networks, so each network is one point, however many runs it has.
@@ -68,7 +71,7 @@ def reachable_cc(view: View) -> Iterator[Test]:
         yield Test(statement, f"slope of {what}", slope, above, below)
 
 
-def gamma(view: View) -> Iterator[Test]:
+def gamma(view: View) -> Tests:
     auc = view.table("gamma_ablation", "gamma")
     gap, weakest = lead(-auc, "none")
     yield _contest("Leaving γ out is worst", f"{weakest} − none", gap)
@@ -79,9 +82,10 @@ def gamma(view: View) -> Iterator[Test]:
         yield Test(f"{name} γ can serve", f"{mode} − adaptive", found, above=-ALIKE)
 
 
-def encoders(view: View) -> Iterator[Test]:
+def encoders(view: View) -> Tests:
     auc = view.table("encoder_ablation", "encoder")
-    real, ring = auc.drop("ws").dropna(), auc.loc[["ws"]]
+    real = auc.drop("ws").dropna()
+    ring = auc.loc[["ws"]]
     found = stratified_interval(real.gin - real.drop(columns="gin").mean(axis=1))
     statement = "Averaged over real networks, the others match GIN's AUC"
     yield Test(statement, "GIN − mean of the others", found, -ALIKE, ALIKE, general=True)
@@ -95,7 +99,7 @@ def encoders(view: View) -> Iterator[Test]:
     yield Test("On Watts–Strogatz, TAG keeps up", "GIN − TAG", found, below=ALIKE)
 
 
-def interval(view: View) -> Iterator[Test]:
+def interval(view: View) -> Tests:
     auc = view.table("interval_ablation", "interval")
     for epochs in auc.columns.drop([20, np.inf]).astype(int):
         statement = f"An interval of {epochs} scores like one of 20"
@@ -103,7 +107,7 @@ def interval(view: View) -> Iterator[Test]:
         yield Test(statement, f"every {epochs} − every 20", found, -ALIKE, ALIKE)
 
 
-def matching(view: View) -> Iterator[Test]:
+def matching(view: View) -> Tests:
     hardest = load_results("matching").query("correlation == 0.9 and n_seeds == 16")
     for density, runs in hardest.groupby("density"):
         statement = f"At density {density}, correlation 0.9 and 16 seeds, over 90% are right"
@@ -116,7 +120,7 @@ class Claim:
 
     text: str
     chapter: str
-    tests: Callable[[View], Iterator[Test]]
+    tests: Callable[[View], Tests]
     unit: str = "splits"  # what the intervals of its tests count
 
 
@@ -193,7 +197,7 @@ def _contest(statement: str, quantity: str, gap: pd.Series, general: bool = Fals
     return Test(statement, quantity, found, above=0, contest=True, general=general)
 
 
-def _winners(wide: pd.DataFrame, winners: dict[str, str]) -> Iterator[Test]:
+def _winners(wide: pd.DataFrame, winners: dict[str, str]) -> Tests:
     for network, method in winners.items():
         gap, rival = lead(wide.loc[[network]], method)
         statement = f"{label(method)} is best on {label(network)}"

@@ -50,7 +50,7 @@ def real_networks() -> Grid:
 
 def g_gcn_decoding() -> Grid:
     """Tables 1 and 3 for G-GCN, decoding its means as well as a draw."""
-    axes = {"method": ["g-gcn"], "settings": [{"decode": "draw"}, {"decode": "mean"}]}
+    axes = {"method": "g-gcn", "settings": [{"decode": "draw"}, {"decode": "mean"}]}
     return _synthetic(**axes) + _five(network=REAL, **axes)
 
 
@@ -122,15 +122,19 @@ def released_ablations() -> Grid:
 
 def matching() -> Grid:
     """Claim 10, on dense graphs and on graphs as sparse as the paper's."""
-    correlations, n_seeds = (0.3, 0.5, 0.7, 0.9, 0.95), (0, 2, 5, 10, 16, 30)
-    return grid(match, correlation=correlations, n_seeds=n_seeds, density=[0.5, 0.02], seed=FIVE)
+    return grid(
+        match,
+        correlation=[0.3, 0.5, 0.7, 0.9, 0.95],
+        n_seeds=[0, 2, 5, 10, 16, 30],
+        density=[0.5, 0.02],
+        seed=FIVE,
+    )
 
 
 def what_the_score_measures() -> Grid:
     """Every method beside its controls, on every kind of network."""
-    return _five(network=[*REAL, "erdos-renyi"], method=ALL_METHODS) + _synthetic(
-        method=ALL_METHODS
-    )
+    real = _five(network=[*REAL, "erdos-renyi"], method=ALL_METHODS)
+    return real + _synthetic(method=ALL_METHODS)
 
 
 def _five(**axes: Any) -> Grid:

@@ -93,7 +93,8 @@ class Test:
 
         A contest that is neither is tied if its whole interval lies within `ALIKE` of zero.
         """
-        low, high = self.found.low, self.found.high
+        low = self.found.low
+        high = self.found.high
         if self.general and self.found.networks == 1:
             return "open"
         if self.above < low and high < self.below:

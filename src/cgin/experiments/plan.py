@@ -61,8 +61,8 @@ def extended_real() -> Grid:
 
 def extended_clustering() -> Grid:
     """Claim 5, on the wholly rewired ring."""
-    ring = {"network": ["ws"], "parameters": [{"k": 6, "p": 1.0}]}
-    return _cgin([RECORDED, OURS], **ring) + _further(["random-de"], **ring)
+    ring = {"network": "ws", "parameters": {"k": 6, "p": 1.0}}
+    return _cgin([RECORDED, OURS], **ring) + _further("random-de", **ring)
 
 
 def generated_reachable_cc() -> Grid:
@@ -70,7 +70,7 @@ def generated_reachable_cc() -> Grid:
     runs = []
     for family, choices in GENERATED.items():
         parameters = [{"n": 200} | choice for choice in choices]
-        axes: dict = {"seed": range(3), "network": [family], "parameters": parameters}
+        axes: dict = {"seed": range(3), "network": family, "parameters": parameters}
         runs += grid(measure, **axes)
         runs += grid(score, method="random-de", **axes)
         runs += grid(score, method="cgin", settings=[AUTHORS, OURS], **axes)
@@ -91,7 +91,8 @@ def extended_encoders() -> Grid:
 
 def extended_intervals() -> Grid:
     """Claim 9. Only our training has runs on Bio_S and Watts–Strogatz."""
-    authors, ours = (each(training, "interval", INTERVALS[:-1]) for training in (AUTHORS, OURS))
+    authors = each(AUTHORS, "interval", INTERVALS[:-1])
+    ours = each(OURS, "interval", INTERVALS[:-1])
     both = _cgin([RECORDED, *authors, *ours], network=["co-author", "bio-d"])
     return both + _cgin(ours, network=["bio-s", "ws"])
 
@@ -121,7 +122,7 @@ def _ablations(network: str, splits: int) -> Grid:
     return grid(score, network=network, method="cgin", settings=settings, seed=range(splits))
 
 
-def _further(methods: list[str], **axes: Any) -> Grid:
+def _further(methods: str | list, **axes: Any) -> Grid:
     return grid(score, method=methods, seed=FURTHER, **axes)
 
 
@@ -131,7 +132,7 @@ def _cgin(settings: list, **axes: Any) -> Grid:
 
 def _contest(rivals: list[str], **axes: Any) -> Grid:
     """Return the runs of C-GIN and its rivals. G-GCN too has the training of its own authors."""
-    g_gcn = _further(["g-gcn"], settings=AUTHORS, **axes)
+    g_gcn = _further("g-gcn", settings=AUTHORS, **axes)
     return _cgin([RECORDED, OURS], **axes) + g_gcn + _further(rivals, **axes)
 
 

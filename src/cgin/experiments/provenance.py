@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -13,18 +14,16 @@ LIBRARIES = ("torch", "torch-geometric", "numpy", "scipy", "scikit-learn", "netw
 @cache
 def provenance(device: str = "cpu") -> dict[str, str]:
     """Return the `versions` that a result's digits depend on, and the `hardware`."""
-    listed = [f"{name} {version(name)}" for name in ("cgin", *LIBRARIES)]
-    cpuinfo = Path("/proc/cpuinfo")
-    text = cpuinfo.read_text() if cpuinfo.exists() else ""
-    facts = dict(re.findall(r"^(model name|cpu family|model)\s*: (.*)$", text, re.MULTILINE))
+    libraries = "; ".join(f"{name} {version(name)}" for name in ("cgin", *LIBRARIES))
     name = platform.processor() or platform.machine()
-    if len(facts) == 3:  # Linux also tells the processor's generation
+    with suppress(OSError, KeyError):  # Linux also tells the processor's generation
+        facts = dict(re.findall(r"(.+?)\s*: (.*)", Path("/proc/cpuinfo").read_text()))
         name = f"{facts['model name']} (family {facts['cpu family']} model {facts['model']})"
     if "cuda" in str(device):
         import torch
 
         name = f"{torch.cuda.get_device_name(device)} with {name}"
     return {
-        "versions": "; ".join([f"python {platform.python_version()}", *listed]),
+        "versions": f"python {platform.python_version()}; {libraries}",
         "hardware": f"{name}; {os.cpu_count()} cores; {platform.system()}",
     }

@@ -14,6 +14,8 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from cgin.experiments.revisions import TASKS, method_revision
 from cgin.methods.registry import MethodLike, find_method, method_file
 from cgin.networks.datasets import NETWORKS
@@ -92,6 +94,18 @@ def grid(task: Task, **axes: Any) -> Grid:
     """
     values = [[axis] if isinstance(axis, str | Real | dict) else axis for axis in axes.values()]
     return [Run(task, dict(zip(axes, cell, strict=True))) for cell in product(*values)]
+
+
+def flat(scores: pd.DataFrame) -> Numbers:
+    """Name each score `region/matching/metric/column`."""
+    names = scores.region + "/" + scores.matching + "/" + scores.metric
+    return cells(scores.set_index(names)[["value", "control", "degree_control"]])
+
+
+def cells(columns: Any) -> Numbers:
+    """Name each cell `row/column`, in a table or in a dict of its columns."""
+    rows = pd.DataFrame(columns, dtype=float).iterrows()
+    return {f"{row}/{column}": value for row, line in rows for column, value in line.items()}
 
 
 def _revision(method: MethodLike, settings: Any) -> int | str:

@@ -12,10 +12,10 @@ from cgin.problem import Observation
 
 def train_stock_gae(seen: Observation, epochs: int, seed: int) -> list[float]:
     """Train C-GIN's encoder with the stock `GINConv` and `GAE.recon_loss`; return the losses."""
-    N, settings = seen.size, Settings()
+    settings = Settings()
     edge_index = torch.as_tensor(np.array(seen.adjacency.nonzero()), dtype=torch.long)
-    with seeded(np.random.default_rng(seed), N):
-        encoder = Encoder(N, settings)
+    with seeded(np.random.default_rng(seed), seen.size):
+        encoder = Encoder(seen.size, settings)
         encoder.layers = torch.nn.ModuleList(
             GINConv(ours.nn, train_eps=True) for ours in encoder.layers
         )

@@ -5,14 +5,12 @@ Names that end in `seconds` are costs, which `verify` does not compare.
 """
 
 import time
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from cgin import complete, evaluate, hide_nodes, load_network
 from cgin.evaluation.matching import match_converged, reorder
-from cgin.experiments.runs import Numbers
+from cgin.experiments.runs import Numbers, cells, flat
 from cgin.methods import MethodLike, method_settings
 from cgin.networks.statistics import describe, reachable_cc
 
@@ -65,15 +63,3 @@ def match(
     disguise = rng.permutation(n - n_seeds)
     order = match_converged(T, reorder(P, disguise), rng)
     return {"share_right": np.mean(disguise[order] == np.sort(disguise))}
-
-
-def flat(scores: pd.DataFrame) -> Numbers:
-    """Name each score `region/matching/metric/column`."""
-    names = scores.region + "/" + scores.matching + "/" + scores.metric
-    return cells(scores.set_index(names)[["value", "control", "degree_control"]])
-
-
-def cells(columns: Any) -> Numbers:
-    """Name each cell `row/column`, in a table or in a dict of its columns."""
-    rows = pd.DataFrame(columns, dtype=float).iterrows()
-    return {f"{row}/{column}": value for row, line in rows for column, value in line.items()}

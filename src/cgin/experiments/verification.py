@@ -1,7 +1,5 @@
 """Recompute stored runs, so that results cannot go stale unseen."""
 
-import math
-import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,8 +24,6 @@ SAME_MACHINE = 0.001
 # Elsewhere, rounding can flip one sampled edge, and training then goes its own way. But the split
 # is the same, so the run should stay nearer to the stored one than the runs on other splits do.
 OTHER_MACHINE_AT_MOST = 0.05
-# Matching two random graphs turns on exact ties. Other rounding gives what is in effect a new run.
-SAME_MACHINE_ONLY = (match,)
 
 
 @dataclass(frozen=True)
@@ -48,7 +44,7 @@ def verify(
     count: int,
     experiments: Sequence[str] = (),
     folder: Path | None = None,
-    max_seconds: float = math.inf,
+    max_seconds: float = np.inf,
     jobs: int = -1,
     scheduler: str | None = None,
 ) -> list[Check]:
@@ -75,7 +71,7 @@ def verify(
             "the machine that made it, or needs a network that is not on this machine. Choose "
             "other experiments, or set CGIN_DATA."
         )
-    random.Random().shuffle(eligible)
+    np.random.default_rng().shuffle(eligible)  # type: ignore[arg-type]
     checks = []
     for outcome in execute(eligible[:count], jobs, scheduler):
         others = dict(rows)
@@ -89,7 +85,7 @@ def compare(outcome: Outcome, row: Row, other_seeds: list[Row]) -> Check:
     """Compare a run's numbers with its stored row: absolutely up to 1, and relatively above."""
     run = str(outcome.run)
     if outcome.error:
-        return Check(run, math.inf, SAME_MACHINE, outcome.error)
+        return Check(run, np.inf, SAME_MACHINE, outcome.error)
     names = [name for name in outcome.numbers if not name.endswith("seconds")]
     cells = pd.DataFrame([row, outcome.numbers, *other_seeds], columns=names)
     numbers = cells.mask(cells == "").astype(float)
@@ -100,7 +96,7 @@ def compare(outcome: Outcome, row: Row, other_seeds: list[Row]) -> Check:
 
     if _machine(row) == _machine(outcome.provenance):
         return Check(run, new.max(), SAME_MACHINE)
-    between_seeds = max(gaps[2:].mean(axis=1), default=math.inf)
+    between_seeds = max(gaps[2:].mean(axis=1), default=np.inf)
     tolerance = np.clip(between_seeds, SAME_MACHINE, OTHER_MACHINE_AT_MOST)
     return Check(run, new.mean(), tolerance)
 
@@ -115,7 +111,8 @@ def _cell(run: Run) -> dict:
 
 
 def _repeats_here(run: Run, row: Row) -> bool:
-    if run.task in SAME_MACHINE_ONLY:
+    # Matching random graphs turns on exact ties. Other rounding gives what is in effect a new run.
+    if run.task is match:
         return _machine(row) == _machine(provenance())
     if row.get("case") in REAL_GAPS:
         return has_real_gaps()

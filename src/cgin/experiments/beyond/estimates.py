@@ -14,8 +14,7 @@ from cgin.estimation.records import Statistic, record
 from cgin.estimation.sampler import Sampler
 from cgin.estimation.whole import ENDS, TERMS, fit_line
 from cgin.experiments.beyond.shared import BIASED, NAMED, tell
-from cgin.experiments.runs import Grid, Numbers, Run, Task, grid
-from cgin.experiments.tasks import cells
+from cgin.experiments.runs import Grid, Numbers, Run, Task, cells, grid
 from cgin.networks.statistics import epidemic_threshold, outbreak
 from cgin.networks.surveys import SURVEYS, load_survey
 from cgin.problem.missingness.mechanisms import MECHANISMS, Selection

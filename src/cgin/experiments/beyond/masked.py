@@ -2,8 +2,7 @@
 
 from cgin import Completion, Split, complete, evaluate, hide_nodes, load_network
 from cgin.experiments.beyond.shared import BIASED, reliability, tell
-from cgin.experiments.runs import Grid, Numbers, grid
-from cgin.experiments.tasks import flat
+from cgin.experiments.runs import Grid, Numbers, flat, grid
 from cgin.networks.datasets import REAL_NETWORKS as REAL
 
 DEGREE_BINS = [0.25, 0.5, 1, 2, 4, 8]  # of expected missing degree

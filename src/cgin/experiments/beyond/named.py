@@ -13,8 +13,7 @@ from cgin import Completion, Observation, complete, hide_nodes, pool
 from cgin.estimation.catalogue import measure
 from cgin.evaluation.metrics import average_precision
 from cgin.experiments.beyond.shared import NAMED, mean_measures, reliability, tell
-from cgin.experiments.runs import Grid, Numbers, Task, grid
-from cgin.experiments.tasks import cells
+from cgin.experiments.runs import Grid, Numbers, Task, cells, grid
 from cgin.methods.named.rules import simple_rule
 from cgin.networks.surveys import REAL_SURVEYS, load_survey
 from cgin.problem.observed.from_graph import whole_network

@@ -9,8 +9,7 @@ import pandas as pd
 from cgin import Split, complete, estimate_statistics, hide_nodes
 from cgin.experiments.beyond.masked import ranking_scores
 from cgin.experiments.beyond.shared import tell
-from cgin.experiments.runs import Grid, Numbers, grid
-from cgin.experiments.tasks import cells
+from cgin.experiments.runs import Grid, Numbers, cells, grid
 from cgin.networks.real_gaps import REAL_GAPS, load_real_gap
 from cgin.networks.statistics import graph_statistics
 from cgin.problem.missingness.mechanisms import Selection

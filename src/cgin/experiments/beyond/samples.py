@@ -10,8 +10,7 @@ import pandas as pd
 from cgin import Observation, Split, complete, hide_nodes, load_network
 from cgin.estimation.catalogue import measure
 from cgin.experiments.beyond.shared import mean_measures, tell
-from cgin.experiments.runs import Grid, Numbers, grid
-from cgin.experiments.tasks import cells
+from cgin.experiments.runs import Grid, Numbers, cells, grid
 from cgin.methods import method_settings
 from cgin.methods.regrow.growing import Grower, rehearsals_of
 from cgin.methods.samples import completed

@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cgin import Observation, Split, observe
-from cgin.experiments.runs import Numbers
-from cgin.experiments.tasks import cells
+from cgin.experiments.runs import Numbers, cells
 
 BIASED = ("hubs", "fringe", "snowball")
 NAMED = ("nonrespondents", "missing")
