@@ -98,7 +98,7 @@ def _scores(model: EdgeModel, split: Split, seed: int, matchings: list[str]) -> 
         pairs = pairs_to_rank(T, for_pairs)
 
     def scored(order: np.ndarray) -> dict:
-        found = {}
+        found: dict = {}
         for matching in matchings:
             found |= pair_scores(T, P[np.r_[order, No:N]], pairs, matching, seed)
         rows = P[order[subset]] if matchings else model.rows(order[subset])

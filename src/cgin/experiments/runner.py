@@ -57,10 +57,9 @@ def reproduce(
     files = dict.fromkeys(asked + others)
     rows = {key: row for file in reversed(files) for key, row in read_rows(file.path).items()}
     folder.mkdir(parents=True, exist_ok=True)
-    wanted = {}
+    wanted = {key: run for file in asked for key, run in file.runs.items()}
     for file in asked:
         file.update(rows)
-        wanted |= file.runs
 
     # An empty file marks a run as due again, and outlives a kill.
     marks = folder / ".stale"

@@ -40,7 +40,7 @@ class Run:
     @cached_property
     def specification(self) -> dict[str, Any]:
         """The arguments with every default written out: the task's, the method's, the network's."""
-        full = {"task": self.task.__name__} | _defaults(self.task) | self.arguments
+        full: dict = {"task": self.task.__name__} | _defaults(self.task) | self.arguments
         revisions: dict[str, Any] = {"task_revision": TASKS.get(self.task.__name__)}
         if "method" in full:
             method = find_method(full["method"], self.settings)

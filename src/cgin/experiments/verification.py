@@ -55,8 +55,8 @@ def verify(
     Only the paper's longest ablations may be unfinished.
     """
     count = whole_number("The number of runs to verify", count)
-    runs = {}
-    rows = {}
+    runs: dict = {}
+    rows: dict = {}
     for file in results_files(experiments, folder):
         runs |= file.runs
         rows |= _up_to_date(file)
