@@ -37,7 +37,7 @@ def as_network(network: Any) -> Network:
     if isinstance(network, Network):
         return network
     simple = isinstance(network, nx.Graph) and not network.is_multigraph()
-    if simple and not nx.is_empty(network) and not nx.number_of_selfloops(network):
+    if simple and network.size() and not nx.number_of_selfloops(network):
         return Network.of(network)
     listing = _listing(network)
     network = listing.simplified()

@@ -17,7 +17,7 @@ class Source(NamedTuple):
 
     @property
     def file(self) -> str:
-        return self.url.rpartition("/")[2]
+        return Path(self.url).name
 
 
 # The files of the "paper", and of "further" networks, "surveys" and "gaps".
@@ -34,14 +34,14 @@ PEOPLE = {
 
 def data_folder() -> Path:
     """Return the folder in `CGIN_DATA`, or else the user's cache."""
-    return Path(os.environ.get("CGIN_DATA") or pooch.os_cache("cgin")).expanduser()
+    return Path(os.getenv("CGIN_DATA") or pooch.os_cache("cgin")).expanduser()
 
 
 def locate(name: str) -> Path:
     """Return where a data set's file lies, or else where it belongs."""
-    folders = [data_folder() / inner for inner in ("", "attributed", "gaps")]
-    folders.append(pooch.os_cache("cgin"))
-    paths = [folder / FILES[name].file for folder in folders]
+    folder = data_folder()
+    folders = folder, folder / "attributed", folder / "gaps", pooch.os_cache("cgin")
+    paths = [each / FILES[name].file for each in folders]
     return next(filter(Path.is_file, paths), paths[0])
 
 
@@ -50,7 +50,7 @@ def fetch(name: str) -> Path:
     source = FILES[name]
     path = locate(name)
     cure = f"Download {source.url} and save it as {path}."
-    if os.environ.get("CGIN_DATA"):
+    if os.getenv("CGIN_DATA"):
         if not path.is_file():
             raise ValueError(f"CGIN_DATA is set, but lacks {source.file}. {cure}")
         if pooch.file_hash(str(path)) != source.sha256:

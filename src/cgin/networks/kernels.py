@@ -70,8 +70,8 @@ def count_transitive(
 @compiled()
 def count_squares(starts: np.ndarray, columns: np.ndarray, rank: np.ndarray) -> int:
     """Return the number of cycles of four nodes, each found from its corner of highest `rank`."""
-    ways = np.zeros(len(rank), np.int64)  # the paths u → v → w found so far, for each w
-    counted_for = np.full(len(rank), -1)  # the u of those paths
+    # For each w, the earlier paths u → v → w, and the u for which they were counted.
+    ways, counted_for = np.full((2, len(rank)), -1)
     total = 0
     for u in range(len(rank)):
         for v in columns[starts[u] : starts[u + 1]]:
@@ -108,11 +108,10 @@ def closeness(starts: np.ndarray, columns: np.ndarray, sources: np.ndarray) -> f
         touched = np.zeros(n, np.int32)
         for u in range(n):
             if active[u]:
-                words = reached[u, 0], reached[u, 1], reached[u, 2], reached[u, 3]  # in registers
                 for v in columns[starts[u] : starts[u + 1]]:
                     touched[v] = True
                     for word in range(WORDS):
-                        offered[v, word] |= words[word]
+                        offered[v, word] |= reached[u, word]
         new = 0
         for v in range(n):
             if touched[v]:
@@ -133,11 +132,10 @@ def dependencies(starts: np.ndarray, columns: np.ndarray, sources: np.ndarray) -
     """Return each node's share of the shortest paths from `sources`, summed (Brandes 2001)."""
     n = len(starts) - 1
     total = np.zeros(n)
-    order = np.zeros(n, np.int32)
-    tails, heads = np.zeros((2, len(columns)), np.int32)  # of the edges on shortest paths
+    # The nodes in the order reached, and the ends of the edges that lie on shortest paths.
+    order, tails, heads = np.zeros((3, len(columns) + 1), np.int32)
     for source in sources:
-        depth = np.zeros(n, np.int32)  # from 1, so 0 is not reached
-        paths, owed = np.zeros((2, n))
+        depth, paths, owed = np.zeros((3, n))  # depth counts from 1, so 0 is not reached
         order[0] = source
         depth[source] = paths[source] = found = 1
         done = taken = 0

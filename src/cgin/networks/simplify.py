@@ -67,7 +67,7 @@ class Network:
         edges = listed_edges(graph)
         ends = np.array([[place[edge[end]] for edge in edges] for end in (0, 1)], np.int32).T
         data = [edge[2] for edge in edges]
-        return cls(dict(graph.nodes(data=True)), ends, data, graph.is_directed(), graph.graph)
+        return cls(dict(graph.nodes), ends, data, graph.is_directed(), graph.graph)
 
     def at_ends(self, values: Iterable) -> np.ndarray:
         """Given a value for each node, return a row with each source's, and one of targets'."""
@@ -241,7 +241,7 @@ class Listing:
             )
 
         nodes = dict.fromkeys(names, NO_DATA) | self.nodes
-        ends = np.column_stack([u, v])[rows].astype(np.int32)
+        ends = np.array([u, v], np.int32).T[rows]
         network = Network(nodes, ends, [data[row] for row in rows.tolist()], directed, about)
         self._mark_gaps(network)
         return network

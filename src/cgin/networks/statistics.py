@@ -81,7 +81,7 @@ def graph_statistics(graph: Any, seed: int = 0) -> pd.Series:
         efficiency(A, rng),
         largest_eigenvalue(A),
     ]
-    return pd.Series(values, index=STATISTICS)
+    return pd.Series(values, STATISTICS)
 
 
 def reachable_cc(graph: Any, n: int = 2, decay: float = 0.0) -> float:
@@ -196,7 +196,7 @@ def modularity(A: csr_array) -> float:
 
 def assortativity(groups: np.ndarray) -> float:
     """Return Newman's assortativity, given the groups at the start and the end of each tie."""
-    if not len(groups) or groups.min() == groups.max():
+    if not len(groups) or np.ptp(groups) == 0:
         return np.nan
     starts, ends = groups.T
     by_chance = np.bincount(starts, minlength=groups.max() + 1)[ends].mean() / len(ends)
@@ -265,7 +265,7 @@ def spread_sample(A: csr_array, count: int, rng: np.random.Generator) -> np.ndar
     if count >= n:
         return np.arange(n)
     order = np.lexsort([rng.random(n), A @ (A @ degrees(A)), component_sizes(A)])
-    return order[(np.arange(count) * n + rng.integers(n)) // count]
+    return order[np.arange(rng.integers(n), count * n, n) // count]
 
 
 def efficiency(A: csr_array, rng: np.random.Generator, n_sources: int | None = None) -> float:

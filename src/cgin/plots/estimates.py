@@ -11,7 +11,7 @@ _ARROW = "width:0.7em;margin-left:-0.35em;clip-path:polygon(0 0,100% 0,50% 100%)
 _MARKS = [
     ("least", "most", "top:0.55em;height:0.7em;background:currentColor;opacity:0.25"),
     ("low", "high", "top:0.7em;height:0.4em;background:currentColor"),
-    ("middle", "middle", "top:0em;height:1.4em;background:currentColor"),
+    ("observed", "observed", "top:0em;height:1.4em;background:currentColor"),
     ("estimate", "estimate", f"top:0.1em;height:0.55em;{_ARROW};background:{theme.MISSING}"),
 ]
 
@@ -23,12 +23,12 @@ def interval_strips(estimates: pd.DataFrame) -> list[str]:
     arrow points at the estimate from above, and so hides no bar. All rows share one scale, as a
     share of their size, up to 100%.
     """
-    size = estimates[["observed", "estimate"]].abs().max(axis=1).clip(1e-9)
-    points = estimates[["estimate", "low", "high", "least", "most"]]
-    change = points.sub(estimates.observed.fillna(0), axis=0).div(size, axis=0).clip(-1, 1)
+    points = estimates[["observed", "estimate", "low", "high", "least", "most"]].T
+    size = points[:2].abs().max().clip(1e-9)
+    change = ((points - estimates.observed.fillna(0)) / size).clip(-1, 1)
     places = 50 + 47 * change / max(0.01, change.abs().max(axis=None))
     strips = []
-    for _, row in places.assign(middle=50).fillna(50).iterrows():
+    for _, row in places.fillna(50).items():
         marks = ""
         for left, right, look in _MARKS:
             box = f"left:{row[left]:.1f}%;width:{row[right] - row[left]:.1f}%"

@@ -34,8 +34,8 @@ INK = "#222222"  # the truth, published values and reference lines
 #: Each method's colour, under its name and its label: pass it to seaborn as ``palette``.
 PALETTE = {
     key: colour
-    for (name, title), colour in zip(METHOD_LABELS.items(), cycle(_FOR_METHODS))
-    for key in (name, title)
+    for names, colour in zip(METHOD_LABELS.items(), cycle(_FOR_METHODS))
+    for key in names
 }
 
 #: Columns that hold the package's own names, which `labelled` may therefore rewrite.

@@ -180,7 +180,7 @@ def write_samples(graphs: Iterable[nx.Graph | Network], path: str | Path) -> lis
     def edge_tables() -> Iterator[Table]:
         for number, sample in enumerate(graphs, 1):
             graph = _named(sample, path)
-            everyone.update(graph.nodes | everyone)
+            everyone.update(graph.nodes | everyone)  # a node's first attributes stand
             added.append({node: data for node, data in graph.nodes.items() if data.get("inferred")})
             marks = {"inferred": flatten(graph.nodes.values())["inferred"]}
             numbers = {"imputation": [cell(number)] * len(graph.ends)}

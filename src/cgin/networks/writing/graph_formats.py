@@ -157,7 +157,7 @@ def _gml(value: Any) -> str:
         return f'"{escape(value, ENTITIES).encode("ascii", "xmlcharrefreplace").decode()}"'
     if isinstance(value, float):  # Cytoscape cannot parse an exponent, and infinity is +INF
         return np.format_float_positional(value, trim="0", sign=math.isinf(value)).upper()
-    return str(int(value))
+    return f"{value:d}"
 
 
 def _gml_details(table: Table, reserved: set[str]) -> Texts:
