@@ -210,6 +210,18 @@ def test_samples_are_stacked_and_never_read_as_one_network(tmp_path, ending):
         cgin.read_graph(path)
 
 
+def test_samples_that_differ_in_their_added_nodes_each_list_them_under_one_header(tmp_path):
+    samples = [nx.Graph([("a", "b")]), nx.Graph([("a", "b")])]
+    samples[0].add_node("x", inferred=True, age=3, team="red")
+    samples[1].add_node("y", inferred=True, team="blue", age=4)
+    _, nodes = write_samples(samples, tmp_path / "samples.csv")
+    added = pd.read_csv(nodes).query("inferred")[["imputation", "Id", "age", "team"]]
+    assert added.to_numpy().tolist() == [[1, "x", 3, "red"], [2, "y", 4, "blue"]]
+    del samples[1].nodes["y"]["team"]
+    with pytest.raises(ValueError, match="Sample 2 has other attributes"):
+        write_samples(samples, tmp_path / "samples.csv")
+
+
 @pytest.mark.parametrize("link", [Path.symlink_to, Path.hardlink_to, None])
 def test_a_replaced_file_keeps_its_mode_and_its_links(tmp_path, link):
     (path := (private := tmp_path / "private.graphml")).write_text("old")

@@ -60,7 +60,8 @@ def fetch(name: str) -> Path:
     was_disabled = log.disabled
     log.disabled = True  # it would print local paths on a page
     try:
-        return Path(pooch.retrieve(source.url, source.sha256, path.name, path.parent))
+        pooch.retrieve(source.url, source.sha256, path.name, path.parent)
+        return path
     except OSError as error:
         raise ValueError(f"Could not download the network {name!r}. {cure}") from error
     except ValueError as error:

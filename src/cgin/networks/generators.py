@@ -31,9 +31,9 @@ def grid(side: int = 33, seed: int = 0) -> nx.Graph:
 
 def triangular(side: int = 33, seed: int = 0) -> nx.Graph:
     """A square lattice with one diagonal in every cell. It is the same for every seed."""
-    graph = nx.grid_2d_graph(side, side)
-    graph.add_edges_from(((i, j), (i + 1, j + 1)) for i, j in np.ndindex(side - 1, side - 1))
-    return nx.convert_node_labels_to_integers(graph)
+    graph = grid(side)
+    graph.add_edges_from((u, u + side + 1) for u in range(side**2 - side) if (u + 1) % side)
+    return graph
 
 
 def tree(n: int = 1000, seed: int = 0) -> nx.Graph:
@@ -66,9 +66,8 @@ def forest_fire(
     rng = np.random.default_rng(seed)
     graph = nx.empty_graph(1, nx.DiGraph)
     for new in range(1, n):
-        ambassador = int(rng.integers(new))
-        burnt = {ambassador}
-        burning = [ambassador]
+        burning = [int(rng.integers(new))]  # the new node's ambassador
+        burnt = set(burning)
         for node in burning:  # which grows as the fire spreads
             for links, p in (graph.succ[node], forward), (graph.pred[node], backward):
                 fuel = [other for other in links if other not in burnt]

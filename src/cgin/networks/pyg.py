@@ -40,19 +40,23 @@ def from_data(data: Any) -> Listing:
     listing = Listing("Data", {i: {} for i in range(n)}, u.tolist(), v.tolist())
     if not is_undirected(index.long(), num_nodes=n):
         listing.directed = True
-    types = fields.get("node_type")
-    if "edge_type" in fields and types is not None and types.any():
+    if "edge_type" in fields and "node_type" in fields and data.node_type.any():
+        types = fields["bipartite"] = data.node_type
         if types.max() > 1 or (types[u] == types[v]).any():
             raise ValueError(
                 "Several node types can be completed only as a two-mode network: two types, with "
                 "no ties within either. Take one relation of the HeteroData at a time, with "
                 "data.edge_type_subgraph([edge_type])."
             )
-        fields["bipartite"] = types
+    _take_fields(listing, fields)
+    return listing
 
+
+def _take_fields(listing: Listing, fields: dict) -> None:
+    """Give the edges their weights and marks, and the nodes each field with a row for each."""
     # The weights are the first field that has one number for each edge, and not all 1.
     for key in "edge_weight", "weight", "edge_attr":
-        if torch.is_tensor(fields.get(key)) and fields[key].numel() == len(u):
+        if torch.is_tensor(fields.get(key)) and fields[key].numel() == len(listing.sources):
             weights = fields.pop(key).flatten()
             if (weights != 1).any():
                 listing.data = [{"weight": weight} for weight in weights.tolist()]
@@ -65,14 +69,17 @@ def from_data(data: Any) -> Listing:
 
     dtypes = listing.about[DTYPES] = {}
     for key, tensor in fields.items():
-        if "edge" not in key and torch.is_tensor(tensor) and tensor.shape[:1] == (n,):
+        if (
+            "edge" not in key
+            and torch.is_tensor(tensor)
+            and tensor.shape[:1] == (len(listing.nodes),)
+        ):
             dtypes[key] = tensor.dtype
             if tensor.dtype == torch.bfloat16:  # which NumPy lacks
                 tensor = tensor.float()
             values = tensor.to_dense().numpy(force=True)
             for node, value in enumerate(values.tolist() if key == "inferred" else values):
                 listing.nodes[node][key] = value
-    return listing
 
 
 def to_data(network: Network, weights: np.ndarray | None, first: Iterable) -> Data:
@@ -99,9 +106,9 @@ def to_data(network: Network, weights: np.ndarray | None, first: Iterable) -> Da
     data.inferred = torch.tensor([node.get("inferred") is True for node in nodes])
 
     row = {name: i for i, name in enumerate(names)}
-    index = torch.tensor(network.at_ends(map(row.get, network.nodes)).astype(int))
-    ways = [index] if network.directed else [index, index.flip(0)]
-    data.edge_index = torch.hstack(ways).contiguous()
+    ends = network.at_ends(map(row.get, network.nodes))
+    ways = [ends] if network.directed else [ends, ends[::-1]]
+    data.edge_index = torch.tensor(np.hstack(ways).astype(int, order="C"))
     marks = [tie.get("inferred") is True for tie in network.data]
     data.edge_inferred = torch.tensor(marks * len(ways))
     if weights is not None:

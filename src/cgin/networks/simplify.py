@@ -280,7 +280,7 @@ class Listing:
         n_silent = sum(data.get("nonrespondent") is True for data in self.nodes.values())
         if n_silent:
             self.notes.append(f"{count(n_silent, 'non-respondent')}, whose own ties are unknown")
-        if not (self.impossible or self.unknown):
+        if not self.impossible and not self.unknown:
             return
         key = tuple if network.directed else frozenset
         met = set(map(key, network.at_ends(network.nodes).T))

@@ -164,7 +164,7 @@ def bars(frame: pd.DataFrame, caption: str) -> None:
     caption = cleandoc(caption)
     for colour, heading in zip(colours, frame, strict=False):
         caption += f" {swatch(colour)}&nbsp;{text(theme.label(heading))}."
-    named = frame.rename(index=str)
+    named = frame.rename(str)
     named[""] = drawn
     table(named, caption, digits=1, markdown=[""])
 

@@ -58,7 +58,7 @@ def score_panels(
             colour = theme.PALETTE[runs.method.iloc[0]]
             ax.plot([control, mean], [y, y], color=theme.CONTROL, lw=1.2)
             ax.plot(control, y, **_CONTROL)
-            ax.plot(mean, y, **_MEAN, mfc=colour, mec=colour)
+            ax.plot(mean, y, **_MEAN | {"color": colour})
             ax.scatter(runs.value, [y + 0.38] * len(runs), 9, colour, alpha=0.5, lw=0)
         if published is not None:
             marks = published[(published[panels] == name) & published[by].isin(order)]

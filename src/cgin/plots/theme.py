@@ -98,7 +98,7 @@ def span_ticks(fig: Figure) -> None:
     ]
     for axis in automatic:
         ticks = axis.get_majorticklocs()
-        low, high = np.clip(axis.get_data_interval(), *sorted(axis.get_view_interval()))
+        low, high = np.clip(axis.get_data_interval(), *np.sort(axis.get_view_interval()))
         if low <= high:  # or else it has no data
             slack = (high - low) / 100
             first = ticks[ticks <= low + slack].max(initial=ticks[0])

@@ -65,7 +65,7 @@ def plain(value: Any) -> Any:
 def _unnested(records: Collection[Record]) -> dict:
     """Return each attribute's plain values. {"viz": {"size": 2}} becomes the column "viz.size"."""
     columns = columns_of(records)
-    found = {}
+    found: dict = {}
     for key, column in columns.items():
         types = kinds(column)
         inner = _unnested([value or {} for value in column]) if types == {dict} else {}

@@ -104,7 +104,7 @@ def gml_lines(graph: Network, nodes: Table, edges: Table) -> Texts:
         )
     if nodes.get("label") == list(graph.nodes):
         del nodes["label"]
-    yield f"graph [\n  directed {graph.directed:d}\n"
+    yield f"graph [\n  directed {int(graph.directed)}\n"
     node = "  node [\n    id {}\n    label {}\n{}  ]\n"
     details = _gml_details(nodes, {"id", "label"})
     yield from map(node.format, count(), map(_gml, graph.nodes), details)
@@ -134,10 +134,10 @@ def _xml_type(column: list) -> str:
     return XML_TYPES[next(iter(kinds(column)), bool)]
 
 
-def _numbers(table: Table, key: str) -> list | None:
-    """Return a column, if there is one and it holds numbers."""
+def _numbers(table: Table, key: str) -> list:
+    """Return a column if there is one and it holds numbers, or else an empty one."""
     column = table.get(key, [])
-    return column if kinds(column) & {int, float} else None
+    return column if kinds(column) & {int, float} else []
 
 
 def _attributes(table: Table) -> list[Texts]:

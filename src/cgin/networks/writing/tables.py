@@ -67,11 +67,11 @@ def stacked(tables: Iterable[Table], cell: Cell) -> Rows:
     """Yield one header, and then the rows of each table. A short column ends in empty cells."""
     for number, table in enumerate(tables, 1):
         if number == 1:
-            headings = list(table)
+            headings = table.keys()
             yield map(cell, headings)
-        if table.keys() != set(headings):
+        if table.keys() != headings:
             raise ValueError(f"Sample {number} has other attributes than the first.")
-        yield from zip_longest(*map(table.get, headings), fillvalue=cell(None))
+        yield from zip_longest(*map(table.__getitem__, headings), fillvalue=cell(None))
 
 
 def _cells(table: Table, cell: Cell) -> Table:
