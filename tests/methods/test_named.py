@@ -14,16 +14,16 @@ from cgin.checks import TooLargeError
 from cgin.methods import named
 from cgin.methods.named.blocks import Block
 from cgin.methods.named.copula import Candidates, Noise, fit_shares
+from cgin.methods.named.covariates import Covariates
 from cgin.methods.named.features import Features
-from cgin.methods.named.groups import BlockModel, away_grouping
 from cgin.methods.named.rehearsals import rehearsals
 from cgin.methods.named.rules import rule_name, simple_rule
 from cgin.methods.named.stubs import scaled_to_room
 from cgin.methods.relevance import relevant
 from cgin.networks.surveys import simulated_survey
 from cgin.problem import KnownPairs, Split, rehearse
+from cgin.problem.missingness.groups import away_grouping
 from cgin.problem.observed.attributes import encode
-from cgin.problem.observed.from_graph import whole_network
 
 SCHOOL = simulated_survey()
 CASES = ["silent", "missing", "both", "stray"]
@@ -90,12 +90,13 @@ def test_a_rehearsal_hides_every_answer_that_it_asks_for(kind, case):
     graph = SMALL[kind]
     seen = lose(graph, case)
     names, asked = np.concatenate([seen.nodes, seen.missing]), 0
-    groups = np.arange(seen.size) % 3 + 1
-    for each in rehearsals(KnownPairs(seen), groups, rng()):
-        for (i, j), tied in each.answers():
-            u, v = names[each.order[i]], names[each.order[j]]
+    covariates = Covariates(KnownPairs(seen), rng())
+    covariates.away_grouping = np.arange(seen.size) % 3 + 1
+    for each in rehearsals(covariates, rng()):
+        for i, j, tied in each.answers():
+            u, v = names[each.features.nodes[[i, j]]]
             assert tied.tolist() == list(map(graph.has_edge, u, v))
-            assert not each.known.A[i, j].any()
+            assert not each.features.known.A[i, j].any()
             asked += tied.sum()
     assert asked > len(seen.ends) / 20
 
@@ -211,7 +212,7 @@ def test_the_shares_of_the_noise_are_found_again():
 
 def test_a_block_reads_a_product_at_its_pairs():
     M, (i, j) = rng().random((2, 9, 9)), rng().integers(9, size=(2, 30))
-    assert Block(i, j, len(M[0])).paths(*map(csr_array, M)) == pytest.approx((M[0] @ M[1])[i, j])
+    assert Block(i, j).paths(*map(csr_array, M)) == pytest.approx((M[0] @ M[1])[i, j])
 
 
 def test_a_learner_draws_for_a_re_hiding_of_its_nodes():
@@ -302,15 +303,18 @@ def test_pool_gives_a_class_that_is_away_its_mean_out_degree():
 def test_a_loss_at_random_is_not_taken_for_that_of_a_group():
     forms = np.array([int(form[-1]) for _, form in SCHOOL.nodes(data="form")])
     for seed in range(20):
-        assert not away_grouping(KnownPairs(lose(SCHOOL, "silent", seed)), [forms]).any()
+        assert not away_grouping(~lose(SCHOOL, "silent", seed).nonrespondents, [forms]).any()
 
 
 def test_a_smaller_group_is_denser_only_as_far_as_ties_keep_to_the_groups():
     groups = np.repeat([1, 2], [4, 16])
     cliques = nx.disjoint_union(nx.complete_graph(4), nx.complete_graph(16))
     for graph, gap in [(cliques, np.log(2)), (nx.complete_graph(20), 0)]:
-        offsets = BlockModel(KnownPairs(whole_network(graph)), groups).size_offsets()
-        assert offsets[0] - offsets[-1] == pytest.approx(gap, abs=0.01)
+        nx.set_node_attributes(graph, dict(enumerate(groups)), "form")
+        graph.add_nodes_from(range(20, 40), form=3)
+        seen = cgin.observe(graph, missing=range(20, 40))
+        offsets = Covariates(KnownPairs(seen), rng()).size_offsets
+        assert offsets[0] - offsets[4] == pytest.approx(gap, abs=0.01)
 
 
 def test_an_attribute_that_is_blank_for_the_silent_is_told_from_a_useless_one():

@@ -10,7 +10,10 @@ STRIDE = 31  # one pair in so many is sorted first, to find which of the rest ne
 
 
 def likeliest(
-    seen: Observation, pairs: np.ndarray, chances: np.ndarray, top: int | None
+    seen: Observation,
+    pairs: np.ndarray,
+    chances: np.ndarray,
+    top: int | None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each open node's `top` pairs, or all, with their chances. The likeliest come first."""
     if top is None:
@@ -38,6 +41,7 @@ def _ranks(seen: Observation, pairs: np.ndarray) -> np.ndarray:
     is_listed = np.isin(pairs, seen.open_nodes)
     if seen.directed:
         is_listed[:, 1] &= pairs[:, 1] >= seen.n_observed
-    owners = pd.Series(np.where(is_listed, pairs, -1).ravel())
-    places = owners.groupby(owners).cumcount().to_numpy() + 1
-    return np.where(is_listed, places.reshape(-1, 2), np.inf)
+    owners = pd.Series(pairs[is_listed])
+    ranks = np.full(pairs.shape, np.inf)
+    ranks[is_listed] = owners.groupby(owners).cumcount() + 1
+    return ranks

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from cgin.problem import KnownPairs
 from cgin.problem.observed.attributes import Attribute
+from cgin.problem.observed.network import Relation
 from cgin.problem.observed.pairs import MISSING, entries
 from cgin.problem.observed.related import RelatedPairs
 
@@ -23,75 +23,89 @@ def relevant(known: KnownPairs, attributes: list[Attribute]) -> list[Attribute]:
     Useless attributes thus never reach the regression, which would fit their noise. Those that an
     analysis will use always do, or its samples would weaken the very effect that it looks for.
     """
-    z = np.array([_strength(known, attribute) for attribute in attributes])
-    z[[attribute.name in known.seen.analysed for attribute in attributes]] += 1e6
-    strongest = np.argsort(-z, kind="stable")[:MOST]
-    return [attributes[k] for k in strongest if z[k] > THRESHOLD]
+    strength = np.array([_strength(known, each) for each in attributes])
+    is_analysed = [each.name in known.seen.analysed for each in attributes]
+    strength[is_analysed] += 1e6
+    strongest = np.argsort(-strength, kind="stable")[:MOST]
+    return [attributes[k] for k in strongest if strength[k] > THRESHOLD]
 
 
-def relevant_relations(known: KnownPairs) -> list[str]:
-    """Return the related networks that share more or fewer ties with this one than if shuffled."""
-    u, v = _some_ties(known)
+def bears_on(known: KnownPairs, relation: Relation) -> bool:
+    """Say whether a related network shares more or fewer ties with this one than if shuffled."""
+    ties = _some_ties(known)
+    other = RelatedPairs(relation, known)
 
-    def strength(U: csr_array) -> float:
-        def statistics(node: np.ndarray) -> list[float]:
-            shared = entries(U, node[u], node[v]).sum()
-            return [shared, -shared]
+    def statistics(node: np.ndarray) -> list:
+        shared = entries(other.U, *node[ties]).sum()
+        return [shared, -shared]
 
-        return _excess(known, statistics, known.state != MISSING)
+    return _excess(known, statistics, True) > THRESHOLD
 
-    relations = known.seen.related.items()
-    return [name for name, each in relations if strength(RelatedPairs(each, known).U) > THRESHOLD]
+
+def log_degrees(known: KnownPairs) -> dict[str, np.ndarray]:
+    """Return the log of each node's known ties, less its mean. Where none can be seen, it is 0."""
+    columns = {}
+    for name, count, is_counted in [
+        ("ties received", known.answered @ known.A, known.state != MISSING),
+        ("ties sent", known.A.sum(axis=1), known.answered),
+    ]:
+        values = np.log1p(count)
+        values -= values[is_counted].mean()
+        columns[name] = values * is_counted
+    return columns
 
 
 def _some_ties(known: KnownPairs) -> np.ndarray:
     """Return a row of sources and a row of targets. An undirected tie may be there both ways."""
-    ties = np.array(known.A.nonzero())
-    return np.random.default_rng(0).permutation(ties, axis=1)[:, :SAMPLE]
+    rng = np.random.default_rng(0)
+    ties = rng.permutation(known.A.nonzero(), axis=1)
+    return ties[:, :SAMPLE]
 
 
 def _strength(known: KnownPairs, attribute: Attribute) -> float:
     """Test for ties between like nodes, for groups that favour others, and for unequal degrees."""
-    u, v = _some_ties(known)
-    groups = attribute.bins
+    ties = _some_ties(known)
+    bins = attribute.bins
     words = attribute.words
-    present = known.state != MISSING
-    degrees = []
-    for counts, countable in [
-        (known.answered @ known.A, present),
-        (known.A.sum(1), known.answered),
-    ]:
-        nodes = np.flatnonzero(countable)[:: known.n // SAMPLE + 1]
-        values = np.log1p(counts[nodes])
-        degrees.append((nodes, values - values.mean()))
+    some = slice(0, None, known.n // SAMPLE + 1)
+    degrees = [values[some] for values in log_degrees(known).values()]
 
     def statistics(node: np.ndarray) -> list:
-        first = groups[node[u]]
-        second = groups[node[v]]
-        by_chance = np.bincount(first, minlength=groups.max() + 1)[second].mean()
-        cell = np.minimum(first, GROUPS - 1) * GROUPS + np.minimum(second, GROUPS - 1)
-        mixing = np.bincount(cell, minlength=GROUPS**2).reshape(GROUPS, -1)
-        sent = mixing.sum(axis=1)
-        received = mixing.sum(axis=0)
-        expected = np.outer(sent, received) / len(u)
-        alike = np.sum(first == second) - by_chance
-        if words is not None:  # clusters of texts miss the rare words that ties share
-            alike = words[node[u]].multiply(words[node[v]]).sum()
-        chi_squared = np.sum((mixing - expected) ** 2 / (expected + 1))
-        covariances = [values @ attribute.points[node[nodes]] for nodes, values in degrees]
-        return [alike, chi_squared**0.5, *map(np.linalg.norm, covariances)]
+        u, v = ends = node[ties]
+        if words is None:
+            by_chance = np.bincount(bins[u], minlength=known.n + 1)[bins[v]]
+            alike = np.sum(bins[u] == bins[v]) - by_chance.mean()
+        else:  # clusters of texts miss the rare words that ties share
+            alike = np.sum(words[u] * words[v])
+        covariances = degrees @ attribute.points[node[some]]
+        return [alike, _mixing(bins[ends]), *np.linalg.norm(covariances, axis=1)]
 
     # Blanks stay in place. Moved to nodes that gave a value, they would add noise to the shuffles.
-    is_flag = groups.max() == 1  # whose blank is its other value
-    return _excess(known, statistics, present & ((groups > 0) | is_flag))
+    is_flag = bins.max() == 1  # whose blank is its other value
+    return _excess(known, statistics, is_flag | (bins > 0))
 
 
-def _excess(known: KnownPairs, statistics: Callable, movable: np.ndarray) -> float:
+def _mixing(groups: np.ndarray) -> float:
+    """Return the root of χ², for the table of ties by the groups of their two ends."""
+    first, second = groups.clip(max=GROUPS - 1)
+    table = np.bincount(first * GROUPS + second, minlength=GROUPS**2)
+    table = table.reshape(GROUPS, -1)
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / len(first)
+    return np.linalg.norm((table - expected) / np.sqrt(expected + 1))
+
+
+def _excess(
+    known: KnownPairs,
+    statistics: Callable,
+    movable: np.ndarray | bool,
+) -> float:
     """Return by how many standard deviations the best of some statistics beats its shuffles.
 
-    `statistics` is given, for each node, the node whose value it is to have.
+    `statistics` is given, for each node, the node whose value it is to have. A shuffle moves only
+    observed nodes, each within its side.
     """
-    strata = [np.flatnonzero((known.sides == side) & movable) for side in (0, 1)]
+    movable &= known.state != MISSING
+    strata = [np.flatnonzero(movable & (known.sides == side)) for side in (0, 1)]
     rng = np.random.default_rng(0)  # so that the verdict depends on nothing but the data
     node = np.arange(known.n)
     observed = statistics(node)
@@ -101,4 +115,5 @@ def _excess(known: KnownPairs, statistics: Callable, movable: np.ndarray) -> flo
             node[stratum] = rng.permutation(stratum)
         shuffled.append(statistics(node))
     excess = observed - np.mean(shuffled, axis=0)
-    return float(np.max(excess / (np.std(shuffled, axis=0) + 1e-6)))
+    spread = np.std(shuffled, axis=0) + 1e-6
+    return max(excess / spread)

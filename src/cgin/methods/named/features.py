@@ -10,9 +10,10 @@ from scipy.sparse import csr_array, diags_array, eye_array
 from cgin.methods.named import tuning
 from cgin.methods.named.blocks import Block
 from cgin.methods.named.covariates import Covariates
-from cgin.methods.named.groups import BlockModel, is_away
+from cgin.methods.named.groups import BlockModel
 from cgin.methods.named.look_alikes import borrowed_ties, look_alike_weights
 from cgin.problem import KnownPairs
+from cgin.problem.missingness.groups import is_away
 from cgin.problem.observed.pairs import MISSING, SILENT
 from cgin.problem.observed.related import RelatedPairs
 
@@ -31,8 +32,9 @@ class Features:
     def __init__(self, known: KnownPairs, covariates: Covariates) -> None:
         self.known = known
         self.present = known.state != MISSING  # who could be named
-        covariates = covariates.for_nodes_of(known)
-        self.attributes = covariates.attributes
+        self.nodes = nodes = covariates.whole.seen.positions_of(known.seen.names)
+        like = np.where(known.answered, nodes, covariates.blanks_from[nodes])
+        self.attributes = [each.of(nodes, like) for each in covariates.attributes]
         self.look_alikes = look_alike_weights(known, self.attributes)
         self.borrowed = borrowed_ties(known, self.look_alikes)
         self.group_ties = {each.label: GroupTies(known, each.bins) for each in self.attributes}
@@ -40,10 +42,10 @@ class Features:
             name: RelatedPairs(relation, known) for name, relation in covariates.related.items()
         }
 
-        self.away_grouping = covariates.away_grouping
-        self.away = is_away(known, self.away_grouping)
+        self.away_grouping = covariates.away_grouping[nodes]
+        self.away = is_away(known.answered, self.away_grouping)
         self.block_model = BlockModel(known, self.away_grouping)
-        self.size_offsets = covariates.size_offsets
+        self.size_offsets = covariates.size_offsets[nodes]
         self.homophily = covariates.homophily
 
         self.received = known.A.T.tocsr()
@@ -53,7 +55,10 @@ class Features:
         self.circles = _divided_rows(circles, np.sqrt(circles.sum(axis=1)))
         self.circles_T = self.circles.T.tocsr()
 
-        self.of_nodes = self._states() | self._degrees() | covariates.numbers
+        self.of_nodes = self._states() | self._degrees()
+        for name, column in covariates.numbers.items():
+            values = column.to_numpy()
+            self.of_nodes[name] = values[nodes] * (values[like] != 0)  # a blank is 0
         self.analysed = [f"{end}: {name}" for name in covariates.analysed for end in ENDS]
 
     def __call__(self, i: np.ndarray, j: np.ndarray) -> Columns:
@@ -62,7 +67,7 @@ class Features:
         A column's type matters. A boolean one gets only `LIGHT_PENALTY` in the regression, and is
         not damped within a group that is away.
         """
-        block = Block(i, j, self.known.n)
+        block = Block(i, j)
         columns = self._from_ties(block)
         if self.attributes:
             columns |= self._borrowed(block)
@@ -87,7 +92,7 @@ class Features:
 
     def are_near(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         """Say which pairs are within two steps, of which the first may be to a look-alike."""
-        block = Block(i, j, self.known.n)
+        block = Block(i, j)
         n_paths = block.paths(self.circles + self.look_alikes, self.circles_T)
         return (n_paths > 0) | self._within_away(i, j)
 

@@ -1,6 +1,6 @@
 """Fit the model for unknown pairs, by rehearsing their loss."""
 
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy.sparse import block_diag
@@ -9,16 +9,19 @@ from threadpoolctl import threadpool_limits
 from cgin.methods.named import tuning
 from cgin.methods.named.copula import Candidates, fit_shares
 from cgin.methods.named.covariates import Covariates
-from cgin.methods.named.features import Features
 from cgin.methods.named.model import Learnt, NamedTies
-from cgin.methods.named.regression import Regression, Rehearsed
+from cgin.methods.named.regression import Regression
 from cgin.methods.named.regrowing import learn_to_regrow
-from cgin.methods.named.rehearsals import rehearsals
+from cgin.methods.named.rehearsals import Rehearsal, first_nodes, rehearsals
 from cgin.problem import KnownPairs, Observation
 from cgin.problem.observed.observation import check_size
 
 
-def fit(seen: Observation, settings: object, rng: np.random.Generator) -> NamedTies:
+def fit(
+    seen: Observation,
+    settings: object,
+    rng: np.random.Generator,
+) -> NamedTies:
     """Learn from rehearsals of `seen`, then give each of its unknown pairs a chance of a tie.
 
     There are no settings of its own.
@@ -38,7 +41,8 @@ def fit(seen: Observation, settings: object, rng: np.random.Generator) -> NamedT
     mechanism = seen.mechanism.at(0)
     if getattr(mechanism, "groups", None) is not None:  # `rehearsals` adds the whole groups
         mechanism = mechanism.without_traits()
-    return NamedTies(seen, learn(seen.without_nameless().with_mechanism(mechanism), rng))
+    named = seen.without_nameless().with_mechanism(mechanism)
+    return NamedTies(seen, learn(named, rng))
 
 
 def learn(seen: Observation, rng: np.random.Generator) -> Learnt:
@@ -48,44 +52,38 @@ def learn(seen: Observation, rng: np.random.Generator) -> Learnt:
         raise ValueError("Too few nodes have answered to learn from. At least two are needed.")
     regrows = len(seen.missing) and not seen.cap  # regrowing cannot keep to a cap
     with threadpool_limits(1):  # sums, and so results, must not depend on the number of cores
-        whole = KnownPairs(seen)
-        covariates = Covariates(whole, rng)
-        rehearsed = [
-            (rehearsal, Features(rehearsal.known, covariates))
-            for rehearsal in rehearsals(whole, covariates.away_grouping, rng)
-        ]
+        covariates = Covariates(KnownPairs(seen), rng)
+        rehearsed = list(rehearsals(covariates, rng))
         regression = Regression(rehearsed, rng)
         shares = np.zeros(3)
         if not regrows or "nonrespondents" in seen.facts:
             shares = _shares(rehearsed, regression, rng)
     learnt = Learnt(covariates, regression, shares)
-    if not regrows:
-        return learnt
-    grower = learn_to_regrow(seen, lambda part: NamedTies(part, learnt), rng)
-    return replace(learnt, grower=grower)
+    if regrows:
+        learnt.grower = learn_to_regrow(seen, partial(NamedTies, learnt=learnt), rng)
+    return learnt
 
 
-def _shares(rehearsed: Rehearsed, regression: Regression, rng: np.random.Generator) -> np.ndarray:
+def _shares(
+    rehearsed: list[Rehearsal],
+    regression: Regression,
+    rng: np.random.Generator,
+) -> np.ndarray:
     """Lay the first rehearsals side by side, as one graph, and fit the copula to their ties."""
     found = []
     graphs = []
-    are_open = []
-    start = 0
-    left = tuning.FEWEST_NODES
-    for rehearsal, features in rehearsed:
-        known = rehearsal.known
-        lost = rehearsal.sought[:left]
-        if not len(lost):
-            continue
-        for (i, j), tied in replace(rehearsal, sought=lost).answers():
-            pairs = start + np.column_stack([i, j])
+    is_open: list[bool] = []
+    for rehearsal in first_nodes(rehearsed, tuning.FEWEST_NODES):
+        features = rehearsal.features
+        for i, j, tied in rehearsal.answers():
+            pairs = len(is_open) + np.column_stack([i, j])
             found.append((pairs, regression(features, i, j), tied))
-        graphs.append(known.U)
-        are_open.append(np.isin(np.arange(known.n), lost))
-        start += known.n
-        left -= len(lost)
+        graphs.append(features.known.U)
+        nodes = np.arange(features.known.n)
+        is_open.extend(np.isin(nodes, rehearsal.sought))
     if not found:
         return np.zeros(3)
     pairs, chances, tied = map(np.concatenate, zip(*found, strict=True))
-    candidates = Candidates(pairs, chances, block_diag(graphs, "csr"), np.concatenate(are_open))
+    U = block_diag(graphs, "csr")
+    candidates = Candidates(pairs, chances, U, np.array(is_open))
     return fit_shares(candidates, tied, rng)

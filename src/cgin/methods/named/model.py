@@ -25,7 +25,7 @@ from cgin.problem.observed.attributes import names_of
 from cgin.problem.observed.gaps import NamelessNodes
 
 
-@dataclass(frozen=True)
+@dataclass
 class Learnt:
     """What was learnt from one observation. It applies to any rehearsal with the same nodes."""
 

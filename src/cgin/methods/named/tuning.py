@@ -16,8 +16,6 @@ LOOK_ALIKES = 20  # the nearest by attributes, whose ties a node borrows. 10 and
 RARE_SHARE = 0.003  # below this, the share of like nodes that name a target counts as about 0
 
 # Groups that are away
-AWAY = 1 / 3  # with no larger share of respondents, a group's own answers say little
-FALSE_ALARMS = 0.01  # how often a loss at random may pass for the loss of a group
 SIZE_EXPONENT = 0.5  # in real surveys, ties within a group grow about as the root of its size
 
 # The copula

@@ -2,12 +2,13 @@
 
 import re
 import warnings
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like
 from scipy.sparse import csr_array
 
 from cgin.networks.blanks import is_blank
@@ -45,31 +46,36 @@ def usable(table: pd.DataFrame) -> pd.DataFrame:
     2  45.0  south
     3  28.0   None
     """
-    columns = {name: _cleaned(str(name), column) for name, column in table.items()}
-    kept = {name: column for name, column in columns.items() if column is not None}
-    return pd.DataFrame(kept, index=table.index)
+    kept = {}
+    for name, column in table.items():
+        lists = column[column.map(is_list_like)]
+        cleaned = _vectors(lists) if len(lists) else _scalars(column)
+        if cleaned is not None:
+            kept[name] = cleaned
+    return pd.DataFrame(kept, table.index)
 
 
-def _cleaned(name: str, column: pd.Series) -> pd.Series | None:
-    if any(isinstance(value, list | tuple | dict | set) or np.ndim(value) for value in column):
-        return _vectors(column)
+def _scalars(column: pd.Series) -> pd.Series | None:
+    """Return a column as numbers or as text, unless it is a constant or an identifier."""
     stripped = [str(value).strip() for value in column]
-    text = pd.Series(stripped, column.index, dtype=object)
+    text = pd.Series(stripped, column.index, object)
     text[is_blank(column)] = None
-    given = text.dropna()
     if text.nunique(dropna=False) < 2:  # one value among blanks is a flag, and stays
         return None
     numbers = pd.to_numeric(text, errors="coerce")
-    numbers = numbers.replace([np.inf, -np.inf], np.nan)
-    # A few words among numbers, such as "refused", are blanks.
-    if numbers.count() >= 0.8 * len(given) and numbers.nunique() > 1:
-        distinct = numbers.nunique() == numbers.count() and _are_whole(numbers)
-        serial = numbers.max() - numbers.min() < 1.25 * numbers.count()
-        return None if distinct and (serial or IDENTIFIER.search(name)) else numbers.astype(float)
-    if _are_categories(given):
+    numbers = numbers[np.isfinite(numbers)]
+    if len(numbers) >= 0.8 * text.count() and numbers.nunique() > 1:
+        is_serial = np.ptp(numbers) < 1.25 * len(numbers)
+        looks_like_id = is_serial or IDENTIFIER.search(str(column.name))
+        if looks_like_id and numbers.is_unique and _are_whole(numbers):
+            return None
+        return numbers.astype(float)
+    if _are_categories(text):
         return text
-    is_prose = given.str.split().str.len().mean() >= SHORTEST_TEXT
-    return text if is_prose and _word_weights(text) is not None else None
+    n_words = text.str.split().str.len()
+    if n_words.mean() < SHORTEST_TEXT or _word_weights(text) is None:
+        return None
+    return text
 
 
 def _are_whole(numbers: pd.Series) -> bool:
@@ -77,32 +83,35 @@ def _are_whole(numbers: pd.Series) -> bool:
 
 
 def _are_categories(texts: pd.Series) -> bool:
-    return (texts.value_counts() == 1).sum() <= texts.count() / 2
+    is_alone = texts.value_counts() == 1
+    return is_alone.sum() <= texts.count() / 2
 
 
 def _word_weights(texts: pd.Series) -> csr_array | None:
     """Return each text's TF-IDF vector, or None if no two texts share a word that is not common."""
     from sklearn.feature_extraction.text import TfidfVectorizer  # slow to import
 
-    vectorizer = TfidfVectorizer(min_df=2, max_df=0.5, sublinear_tf=True, dtype=np.float32)
+    vectorizer = TfidfVectorizer(
+        min_df=2,
+        max_df=0.5,
+        sublinear_tf=True,
+        dtype=np.float32,
+    )
     try:
         return csr_array(vectorizer.fit_transform(texts.fillna("")))
     except ValueError:
         return None
 
 
-def _vectors(column: pd.Series) -> pd.Series | None:
-    """Return a column of arrays, if its values are lists of numbers of one length."""
-    given = [isinstance(value, list | tuple) or np.ndim(value) > 0 for value in column]
+def _vectors(lists: pd.Series) -> pd.Series | None:
+    """Return a column of arrays, if these are lists of numbers of one length."""
     try:
-        rows = np.array(list(map(np.ravel, column[given])), np.float32)
+        rows = np.array([np.ravel(each) for each in lists], np.float32)
     except (TypeError, ValueError):
         return None
     if np.array_equal(rows[1:], rows[:-1], equal_nan=True):  # all are the same
         return None
-    vectors = np.full(len(column), None)
-    vectors[given] = np.fromiter(rows, dtype=object)
-    return pd.Series(vectors, column.index, dtype=object)
+    return pd.Series(list(rows), lists.index)
 
 
 @dataclass(frozen=True)
@@ -139,61 +148,72 @@ class Attribute:
         """A name that no other attribute has."""
         return f"{self.name}{self.part}"
 
-    def of(self, nodes: np.ndarray, given: np.ndarray) -> "Attribute":
-        """Return the rows of `nodes`, with a blank wherever `given` is false."""
-        bins = self.bins[nodes] * given
-        points = self.points[nodes] * given[:, None]
-        words = None if self.words is None else csr_array(self.words[nodes] * given[:, None])
-        return replace(self, bins=bins, points=points, words=words)
+    def of(self, nodes: np.ndarray, like: np.ndarray) -> "Attribute":
+        """Return the rows of `nodes`, each a blank if that of its node in `like` is."""
+        given = self.bins[like] > 0
+        mask = given[:, None]
+        words = self.words
+        if words is not None:
+            words = csr_array(words[nodes] * mask)
+        return replace(
+            self,
+            bins=self.bins[nodes] * given,
+            points=self.points[nodes] * mask,
+            words=words,
+        )
 
     def cosines(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Return how alike each of the nodes `rows` is to each of the nodes `columns`."""
         by_points = self.points[rows] @ self.points[columns].T
         if self.words is None:
             return by_points
-        return (self.words[rows] @ self.words[columns].T).toarray() + TOPICS * by_points
+        by_words = self.words[rows] @ self.words[columns].T
+        return by_words.toarray() + TOPICS * by_points
 
 
 def encode(table: pd.DataFrame) -> list[Attribute]:
     """Return the attributes in a table that `usable` made."""
-    attributes = []
+    return [
+        attribute  # a short vector makes several
+        for name, column in table.items()
+        if column.count()
+        for attribute in _encoded(name, column)
+    ]
+
+
+def _encoded(name: Hashable, column: pd.Series) -> Iterator[Attribute]:
+    given = column.dropna()
+    if column.dtype == float:
+        yield _number(name, column)
+    elif np.ndim(given.iloc[0]):
+        rows = pd.DataFrame(np.stack(given), given.index)
+        rows = rows.reindex(column.index)
+        width = len(rows.columns)
+        if width > 1:
+            yield _vector(name, rows)
+        if width <= NARROW:
+            for k, values in rows.items():
+                yield _number(name, values, f"[{k}]")
+    elif _are_categories(column):
+        yield _category(name, column)
+    elif (words := _word_weights(column)) is not None:
+        yield _of_words(name, words, column.notna())
+
+
+def as_numbers(table: pd.DataFrame) -> pd.DataFrame:
+    """Return each number, and an indicator of each common category, standardised. A blank is 0."""
+    numbers = pd.DataFrame(index=table.index)
     for name, column in table.items():
         given = column.dropna()
-        if not len(given):
-            continue
-        if column.dtype.kind == "f":
-            attributes.append(_number(name, column))
-        elif isinstance(given.iloc[0], np.ndarray):
-            width = len(given.iloc[0])
-            rows = np.full((len(column), width), np.nan, np.float32)
-            rows[column.notna().to_numpy()] = np.stack(given.tolist())
-            if width > 1:
-                attributes.append(_vector(name, rows))
-            if width <= NARROW:
-                for k, values in enumerate(rows.T):
-                    attributes.append(replace(_number(name, pd.Series(values)), part=f"[{k}]"))
-        elif _are_categories(column):
-            bins = _by_size(column)
-            attributes.append(Attribute(name, bins, _directions(bins), is_category=True))
-        elif (words := _word_weights(column)) is not None:
-            attributes.append(_of_words(name, words, column.notna().to_numpy()))
-    return attributes
-
-
-def as_numbers(table: pd.DataFrame) -> dict[str, np.ndarray]:
-    """Return each number, and an indicator of each common category, standardised. A blank is 0."""
-    columns = {}
-    for name, column in table.items():
-        if column.dtype.kind == "f":
-            columns[f"attribute {name}"] = column
-        elif isinstance(column.dropna().iloc[0], str) and _are_categories(column):
+        if column.dtype == float:
+            numbers[f"attribute {name}"] = column
+        elif isinstance(given.iloc[0], str) and _are_categories(column):
             values = column.value_counts().index
-            for value in values[: 1 if len(values) == 2 else CATEGORIES]:
-                columns[f"{name} is {value}"] = column.dropna() == value
-    numbers = pd.DataFrame(columns, table.index, dtype=float)
-    z = (numbers - numbers.mean()) / numbers.std()
-    z = z.clip(-OUTLYING, OUTLYING).fillna(0)
-    return {name: z[name].to_numpy(np.float32) for name in columns}
+            needed = 1 if len(values) == 2 else CATEGORIES
+            for value in values[:needed]:
+                numbers[f"{name} is {value}"] = given == value
+    z = _standardised(numbers.astype(np.float32))
+    return z.clip(-OUTLYING, OUTLYING)
 
 
 def names_of(attributes: list[Attribute]) -> tuple[Hashable, ...]:
@@ -201,66 +221,79 @@ def names_of(attributes: list[Attribute]) -> tuple[Hashable, ...]:
     return tuple(dict.fromkeys(attribute.name for attribute in attributes))
 
 
-def _by_size(values: Any) -> np.ndarray:
-    values = pd.Series(values)
-    return values.value_counts().index.get_indexer(pd.Index(values)) + 1
+def _standardised(table: pd.DataFrame) -> pd.DataFrame:
+    z = (table - table.mean()) / table.std()
+    return z.fillna(0)
 
 
-def _directions(bins: np.ndarray) -> np.ndarray:
-    """Return one-hot rows. Too many bins get random directions, which are nearly orthogonal."""
+def _by_size(values: pd.Series) -> np.ndarray:
+    by_size = values.value_counts().index
+    return by_size.get_indexer(values) + 1
+
+
+def _category(name: Hashable, values: pd.Series) -> Attribute:
+    """Give each an axis. Too many categories get random directions, which are nearly orthogonal."""
+    bins = _by_size(values)
     count = bins.max()
     if count > WIDTH:
         rng = np.random.default_rng(0)
-        axes = rng.choice([-1, 1], (count, WIDTH)) / WIDTH**0.5
+        signs = rng.choice([-1, 1], (count, WIDTH))
+        axes = signs / WIDTH**0.5
     else:
         axes = np.eye(count)
     axes = np.insert(axes, 0, 0, axis=0)  # for a blank
-    return axes.astype(np.float32)[bins]
+    return Attribute(name, bins, np.float32(axes)[bins], is_category=True)
 
 
-def _number(name: Hashable, values: pd.Series) -> Attribute:
+def _number(name: Hashable, values: pd.Series, part: str = "") -> Attribute:
     """Go by rank, so that units and outliers do not matter. Few values may be codes of groups."""
-    rank = (values.rank() - 0.5) / values.count()
-    coded = _are_whole(values) and values.nunique() <= max(values.count() / 4, 2)
+    count = values.count()
+    rank = (values.rank() - 0.5) / count
+    are_few = values.nunique() <= max(count / 4, 2)
+    are_codes = are_few and _are_whole(values)
+    bins = _by_size(values if are_codes else rank * BINS // 1)
     # A thermometer: the inner product of two of them is 1 − 2 · the difference in rank.
     marks = (np.arange(STEPS) + 0.5) / STEPS
-    steps = np.sign(rank.to_numpy()[:, None] - marks) / STEPS**0.5
-    bins = _by_size(values if coded else np.floor(rank * BINS))
-    return Attribute(name, bins, np.nan_to_num(steps).astype(np.float32))
+    steps = np.sign(rank.to_numpy()[:, None] - marks, dtype=np.float32)
+    points = np.nan_to_num(steps) / STEPS**0.5
+    return Attribute(name, bins, points, part=part)
 
 
-def _vector(name: Hashable, rows: np.ndarray) -> Attribute:
+def _vector(name: Hashable, rows: pd.DataFrame) -> Attribute:
     """Standardise vectors. Those that are mostly zeros are taken to count words."""
     known = np.isfinite(rows)
     given = known.any(axis=1)
-    rows = np.where(known, rows, 0)
-    if rows.shape[1] > NARROW and (rows[known] == 0).mean() > 0.5:
-        return _of_words(name, csr_array(rows), given)
-    means = rows.sum(axis=0) / np.maximum(known.sum(axis=0), 1)
-    X = (rows - means) * known
-    return _clustered(name, X / np.maximum(X.std(axis=0), 1e-12), given)
+    n_zeros = np.count_nonzero(rows == 0)
+    if len(rows.columns) > NARROW and n_zeros > np.count_nonzero(known) / 2:
+        counts = csr_array(rows.where(known, 0))
+        return _of_words(name, counts, given)
+    z = _standardised(rows[known])
+    return _clustered(name, z.to_numpy(), given)
 
 
-def _of_words(name: Hashable, weights: csr_array, given: np.ndarray) -> Attribute:
+def _of_words(name: Hashable, weights: csr_array, given: pd.Series) -> Attribute:
     """Divide each word's weights by the root of their spread, so that rare words count for more."""
     from sklearn.preprocessing import normalize
 
-    spread = np.sqrt(weights.power(2).mean(axis=0))
-    words = csr_array(normalize(weights / np.sqrt(spread + 1e-12)), dtype=np.float32)
+    spread = weights.power(2).mean(axis=0) ** 0.5
+    weights = weights / np.sqrt(spread + 1e-12)
+    words = csr_array(normalize(weights), dtype=np.float32)
     return replace(_clustered(name, words, given), words=words)
 
 
-def _clustered(name: Hashable, X: Any, given: np.ndarray) -> Attribute:
+def _clustered(name: Hashable, X: Any, given: pd.Series) -> Attribute:
     """Compare vectors by their cosine along the main axes, and group them by k-means."""
-    from scipy.cluster.vq import kmeans2  # both are slow to import, and seldom needed
+    from scipy.cluster.vq import kmeans2  # these are slow to import, and seldom needed
+    from sklearn.preprocessing import normalize
     from sklearn.utils.extmath import randomized_svd
 
-    X = X @ randomized_svd(X, WIDTH, n_iter=3, random_state=0)[2].T
+    *_, axes = randomized_svd(X, WIDTH, n_iter=3, random_state=0)
+    X = X @ axes.T
     X[given] -= X[given].mean(axis=0)
-    X /= np.maximum(np.linalg.norm(X, axis=1, keepdims=True), 1e-12)
-    n_distinct = len(np.unique(X.round(3), axis=0))
-    k = min(round(len(X) ** 0.5), n_distinct, WIDTH)
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # an empty cluster
-        clusters = kmeans2(X, k, minit="++", rng=np.random.default_rng(0))[1]
-    bins = _by_size(np.where(given, clusters, np.nan))
-    return Attribute(name, bins, X.astype(np.float32))
+    X = normalize(X)
+    distinct = np.unique(X.round(3), axis=0)
+    k = min(round(len(X) ** 0.5), len(distinct), WIDTH)
+    with warnings.catch_warnings(action="ignore"):  # of an empty cluster
+        _, clusters = kmeans2(X, k, minit="++", rng=0)
+    clusters = pd.Series(clusters, given.index)
+    return Attribute(name, _by_size(clusters.where(given)), X)
