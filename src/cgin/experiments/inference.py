@@ -33,7 +33,7 @@ def t_interval(values: ArrayLike) -> Interval:
     >>> round(found.low, 2), found.mean, round(found.high, 2)
     (1.04, 3.0, 4.96)
     """
-    sample = pd.Series(np.asarray(values, dtype=float)).dropna()
+    sample = pd.Series(values, dtype=float).dropna()
     return _around(sample.mean(), sample.sem(), len(sample) - 1, len(sample))
 
 

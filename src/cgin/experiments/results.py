@@ -50,7 +50,7 @@ def tidy_curves(results: pd.DataFrame) -> pd.DataFrame:
     along = unfold(recorded, ["epoch", "region"], ["curve_value", "curve_control"])
     along = along.rename(columns=lambda name: name.removeprefix("curve_"))
     last = tidy_scores(recorded).query("matching == 'one-step' and metric == 'auc'")
-    curves = pd.concat([along, last.assign(epoch=last.epochs)[along.columns]], ignore_index=True)
+    curves = pd.concat([along, last.assign(epoch=last.epochs)], join="inner", ignore_index=True)
     return curves.astype({"epoch": int}).assign(lift=curves.value - curves.control)
 
 

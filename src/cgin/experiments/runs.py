@@ -98,14 +98,13 @@ def grid(task: Task, **axes: Any) -> Grid:
 
 def flat(scores: pd.DataFrame) -> Numbers:
     """Name each score `region/matching/metric/column`."""
-    names = scores.region + "/" + scores.matching + "/" + scores.metric
-    return cells(scores.set_index(names)[["value", "control", "degree_control"]])
+    return cells(scores.set_index(["region", "matching", "metric"]).drop(columns="lift"))
 
 
 def cells(columns: Any) -> Numbers:
-    """Name each cell `row/column`, in a table or in a dict of its columns."""
-    rows = pd.DataFrame(columns, dtype=float).iterrows()
-    return {f"{row}/{column}": value for row, line in rows for column, value in line.items()}
+    """Name each cell `row/.../column`, in a table or in a dict of its columns."""
+    stacked = pd.DataFrame(columns, dtype=float).stack(future_stack=True)
+    return {"/".join(map(str, names)): value for names, value in stacked.items()}
 
 
 def _revision(method: MethodLike, settings: Any) -> int | str:

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -76,5 +75,5 @@ def as_text(value: Any) -> str:
     if isinstance(value, dict):
         return json.dumps(value, separators=(",", ":"))
     if isinstance(value, float):
-        return "" if math.isnan(value) else f"{round(value, 6):.5g}"
+        return "" if pd.isna(value) else f"{round(value, 6):.5g}"
     return str(value)

@@ -1,6 +1,6 @@
 """Recompute stored runs, so that results cannot go stale unseen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -74,21 +74,20 @@ def verify(
     np.random.default_rng().shuffle(eligible)  # type: ignore[arg-type]
     checks = []
     for outcome in execute(eligible[:count], jobs, scheduler):
-        others = dict(rows)
-        own = others.pop(outcome.run.key)
-        other_seeds = [row for key, row in others.items() if _cell(runs[key]) == _cell(outcome.run)]
-        checks.append(compare(outcome, own, other_seeds))
+        cell = _cell(outcome.run)
+        by_seed = {key: row for key, row in rows.items() if _cell(runs[key]) == cell}
+        own = by_seed.pop(outcome.run.key)
+        checks.append(compare(outcome, own, by_seed.values()))
     return checks
 
 
-def compare(outcome: Outcome, row: Row, other_seeds: list[Row]) -> Check:
+def compare(outcome: Outcome, row: Row, other_seeds: Iterable[Row]) -> Check:
     """Compare a run's numbers with its stored row: absolutely up to 1, and relatively above."""
     run = str(outcome.run)
     if outcome.error:
         return Check(run, np.inf, SAME_MACHINE, outcome.error)
     names = [name for name in outcome.numbers if not name.endswith("seconds")]
-    cells = pd.DataFrame([row, outcome.numbers, *other_seeds], columns=names)
-    numbers = cells.mask(cells == "").astype(float)
+    numbers = pd.DataFrame([row, outcome.numbers, *other_seeds], columns=names).apply(pd.to_numeric)
     stored = numbers.loc[0]
     gaps = abs(numbers - stored) / abs(stored).clip(lower=1)
     gaps = gaps.fillna((numbers.isna() != stored.isna()).astype(float))  # only two blanks agree

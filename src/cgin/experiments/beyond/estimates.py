@@ -48,7 +48,7 @@ def _leaning(survey: nx.Graph, who: str) -> Selection:
     Its name is "unknown", since a survey's leaning is never told.
     """
     if who == "group":  # the most common value of a node's first attribute
-        group = pd.Series({v: next(iter(data.values())) for v, data in survey.nodes(data=True)})
+        group = pd.DataFrame(survey.nodes.values()).iloc[:, 0]
         odds = (group == group.mode()[0]).map({True: 4, False: 1})
     else:
         ties = pd.Series(dict(survey.degree if who == "active" else survey.in_degree))

@@ -13,7 +13,7 @@ from cgin import Completion, Observation, complete, hide_nodes, pool
 from cgin.estimation.catalogue import measure
 from cgin.evaluation.metrics import average_precision
 from cgin.experiments.beyond.shared import NAMED, mean_measures, reliability, tell
-from cgin.experiments.runs import Grid, Numbers, Task, cells, grid
+from cgin.experiments.runs import Grid, Numbers, Task, grid
 from cgin.methods.named.rules import simple_rule
 from cgin.networks.surveys import REAL_SURVEYS, load_survey
 from cgin.problem.observed.from_graph import whole_network
@@ -77,7 +77,7 @@ def infer_ties(network: str, case: str, seed: int, useless: int = 0) -> Numbers:
     )
     table = graded(learnt, survey)
     scores = {"ap": precision(table), "rule_ap": precision(graded(rule, survey))}
-    return scores | cells(statistics) | reliability(table.probability, table.tied, BINS)
+    return scores | statistics | reliability(table.probability, table.tied, BINS)
 
 
 def gin_with_attributes(network: str, seed: int) -> Numbers:
@@ -113,7 +113,8 @@ def pool_slope(network: str, seed: int, correlation: float) -> Numbers:
     survey = load_survey(network)
     degree = pd.Series(dict(survey.out_degree))
     truth = correlation / degree.std()
-    noise = np.random.default_rng([seed, 2]).normal(0, np.sqrt(1 - correlation**2), len(survey))
+    rng = np.random.default_rng([seed, 2])
+    noise = rng.normal(0, np.sqrt(1 - correlation**2), len(survey))
     nx.set_node_attributes(survey, dict(truth * degree + noise), "outcome")
 
     def slope(graph: nx.DiGraph) -> pd.DataFrame:

@@ -37,7 +37,7 @@ def nine_statistics(whole: Observation, seed: int, **groups: Iterable) -> Number
             "outbreak": statistics.outbreak(A, chance, rng),
         }
 
-    return cells(mean_measures(measured, **groups))
+    return mean_measures(measured, **groups)
 
 
 def structure(network: Observation) -> Numbers:
@@ -87,26 +87,28 @@ def tell_more(network: str, mechanism: str, fraction: float, seed: int) -> Numbe
     load = load_survey if network in SURVEYS else load_network
     split = hide_nodes(load(network, seed), fraction, seed, mechanism)
     samples = {gap: _samples(tell(split, gap), seed) for gap in LADDERS[mechanism]}
-    return cells(mean_measures(structure, truth=[split.whole], nothing=[split.seen], **samples))
+    return mean_measures(structure, truth=[split.whole], nothing=[split.seen], **samples)
 
 
 def mix_roles(seed: int) -> Numbers:
     """Return the errors in the hospital ward's mixing matrix: by person, and as shares of all."""
     ward = load_survey("hospital")
-    roles = pd.get_dummies(pd.Series(dict(ward.nodes(data="role"))), dtype=int)
+    role = pd.Series(dict(ward.nodes(data="role")))
 
-    def contacts(graph: nx.Graph) -> pd.Series:
-        members = roles.loc[list(graph)]
+    def contacts(graph: nx.Graph) -> pd.DataFrame:
+        members = pd.get_dummies(role, dtype=int).loc[list(graph)]
         between = members.T @ nx.to_pandas_adjacency(graph) @ members
-        matrices = {"by_person": between / members.sum(), "shares": between / between.sum().sum()}
-        return pd.concat(matrices).stack()
+        by_person = between / members.sum()
+        shares = between / between.sum().sum()
+        return pd.DataFrame({"by_person": by_person.stack(), "shares": shares.stack()})
+
+    def error(guess: pd.DataFrame) -> pd.Series:
+        return abs(guess - contacts(ward)).sum() / contacts(ward).sum()
 
     seen = tell(hide_nodes(ward, 22 / 75, seed), "missing")
-    samples = map(complete(seen, seed=seed).sample, range(20))
-    guesses = mean_measures(contacts, ward_ignored=[seen.graph], ward_sampled=samples)
-    truth = contacts(ward)
-    errors = guesses.sub(truth, axis=0).abs().groupby(level=0).sum()
-    return cells(errors.div(truth.groupby(level=0).sum(), axis=0))
+    result = complete(seen, seed=seed)
+    sampled = sum(contacts(result.sample(i)) for i in range(20)) / 20
+    return cells({"ward_ignored": error(contacts(seen.graph)), "ward_sampled": error(sampled)})
 
 
 def faithful_samples() -> Grid:

@@ -44,10 +44,9 @@ def tell(split: Split, gap: str, **given: Any) -> Observation:
     return observe(known, **facts | given)
 
 
-def mean_measures(measure: Callable, **groups: Iterable) -> pd.DataFrame:
-    """Return a column for each group of networks, with the means of what `measure` finds."""
-    means = {name: pd.DataFrame(map(measure, group)).mean() for name, group in groups.items()}
-    return pd.DataFrame(means)
+def mean_measures(measure: Callable, **groups: Iterable) -> Numbers:
+    """Average what `measure` finds over each group of networks. Name it `statistic/group`."""
+    return cells({name: pd.DataFrame(map(measure, group)).mean() for name, group in groups.items()})
 
 
 def reliability(expected: pd.Series, true: Any, bins: list[float]) -> Numbers:
