@@ -1,5 +1,4 @@
 import networkx as nx
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -13,8 +12,8 @@ KARATE, SCHOOL = nx.karate_club_graph(), simulated_survey(60)
 
 
 def measured(graph, by=None):
-    seen, rng = whole_network(graph), np.random.default_rng(0)
-    return {name: entry.measure(seen, rng) for name, entry in catalogue_for(seen, by).items()}
+    seen = whole_network(graph)
+    return {name: entry.measure(seen) for name, entry in catalogue_for(seen, by).items()}
 
 
 def test_centralisation_runs_from_a_ring_to_a_star():

@@ -4,24 +4,25 @@ import pandas as pd
 import pytest
 
 import cgin
-from cgin.estimation.records import Record, Statistic, Values
-from cgin.estimation.whole import fit_line
+from cgin.estimation.records import Record
+from cgin.estimation.whole import Line
 from cgin.networks.statistics import graph_statistics
 from cgin.networks.surveys import simulated_survey
 
 T = 2.131847  # Student's 95% point for four errors, from a table
 SEEN = cgin.observe(nx.cycle_graph(40), 10, mechanism="uniform")  # a fifth is lost, so κ = 0.8
-UNBOUNDED = Statistic(["x"], None, lambda seen, values: np.array([[-np.inf], [np.inf]]))
 
 
 def ends(seen=SEEN, **changed):
     """A statistic is 0, and falls by 10 with each loss. Unchanged, both routes say 10 exactly."""
-    values = dict.fromkeys(["formula", "once_formula", "connection", "rare_ties"], [np.nan])
-    values |= {"observed": [0], "truth": [0], "sampled": [10, 10], "once_sampled": [0] * 4}
-    values |= {"once": [-10] * 4, "truth_of_twice": [-10] * 4, "twice": [-20] * 4} | changed
-    values = Values(**{name: np.array(x, float)[:, None] for name, x in values.items()})
-    record = Record(values, {"once": [0] * 4, "sampled": [0] * len(values.sampled)}, {})
-    return fit_line(seen, UNBOUNDED, record).table().loc["x", ["low", "estimate", "high"]].tolist()
+    by_role = {"observed": [0], "sampled": [10, 10], "once_sampled": [0] * 4}
+    by_role |= {"once": [-10] * 4, "truth_of_twice": [-10] * 4, "twice": [-20] * 4} | changed
+    values = pd.Series(by_role).explode().astype(float)
+    zeros = np.zeros(len(values))
+    unbounded = np.array([[-np.inf], [np.inf]])
+    roles = values.index.to_numpy()
+    record = Record(seen, roles, zeros, zeros, ["x"], values.to_numpy()[:, None], unbounded)
+    return Line(record).table().loc["x", ["low", "estimate", "high"]].tolist()
 
 
 @pytest.mark.parametrize(

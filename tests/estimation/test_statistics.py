@@ -1,4 +1,5 @@
 import copy
+from collections import Counter
 from functools import partial
 from itertools import product
 
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 import cgin
 from cgin import estimate_statistics
 from cgin.checks import TooLargeError
-from cgin.estimation.catalogue import standard_statistics, unbiased_clustering
+from cgin.estimation.formulas import mean_degree, unbiased_clustering
 from cgin.networks.convert import adjacency
 from cgin.networks.statistics import STATISTICS, graph_statistics
 from cgin.networks.surveys import load_survey
@@ -258,7 +259,7 @@ def test_too_many_missing_nodes_are_refused():
 def test_the_formula_for_mean_degree_is_unbiased_over_every_way_to_hide_a_node():
     graph = nx.lollipop_graph(4, 2)
     parts = [cgin.Split(graph, [hidden]).seen for hidden in graph]
-    found = [standard_statistics(part).formula(part)[0] for part in parts]
+    found = [mean_degree(part) for part in parts]
     assert np.mean(found) == pytest.approx(2 * 8 / 6)
 
 
@@ -284,6 +285,45 @@ def test_a_vector_has_a_row_for_each_entry():
     assert table.estimate.round().to_dict() == {"sizes[0]": 42, "sizes[1]": 84, "by[nodes]": 42}
     with pytest.raises(ValueError, match="Pad or cut it to one length"):
         estimate_statistics(KARATE, 8, statistics=nx.degree_histogram)
+
+
+def degree_counts(graph):
+    return Counter(degree for _, degree in graph.degree)
+
+
+def test_a_count_that_a_graph_lacks_is_zero_there():
+    """So a dict of counts gives what the same counts do as a vector, with its zeros written out."""
+    own = {
+        "dict": lambda g: dict(degree_counts(g)),
+        "series": lambda g: pd.Series(dict(g.degree)).value_counts(),
+        "vector": lambda g: np.bincount([d for _, d in g.degree], minlength=42),
+    }
+    table = estimate_statistics(KARATE, 8, statistics=own)
+    assert (table.note == "").all()
+    rows = {name: table[table.index.str.startswith(name)] for name in own}
+    rows = {name: each.rename(lambda row: row.split("[")[1]) for name, each in rows.items()}
+    for name in ("dict", "series"):
+        pd.testing.assert_frame_equal(rows[name], rows["vector"].loc[rows[name].index])
+        assert set(rows["vector"].query("high > 0").index) <= set(rows[name].index)
+    assert (table.observed["dict[16]"], table.low["dict[16]"]) == (1, 0)
+    assert table.observed["dict[7]"] == 0 < table.high["dict[7]"]  # no observed node has 7
+
+
+def test_a_share_that_a_graph_lacks_is_zero_but_a_mean_is_unknown():
+    graph = nx.complete_graph(20)
+    nx.set_node_attributes(graph, {v: "pupil" if v else "teacher" for v in graph}, "role")
+
+    def roles(graph):
+        return pd.Series(nx.get_node_attributes(graph, "role"))
+
+    own = {
+        "share": lambda g: roles(g).value_counts(normalize=True),
+        "age": lambda g: {role: {"pupil": 11.5, "teacher": 40.5}[role] for role in roles(g)},
+    }
+    table = estimate_statistics(graph, 8, statistics=own)
+    assert table.low["share[teacher]"] < 0.02 and not table.note["share[teacher]"]
+    assert table.loc["age[teacher]", NUMBERS].tolist() == pytest.approx([40.5] * 4)
+    assert table.note["age[teacher]"].startswith("undefined on") and not table.note["age[pupil]"]
 
 
 def test_a_range_of_counts_widens_what_depends_on_the_count():

@@ -1,12 +1,12 @@
 """Estimate the statistics of a whole network, and of its nodes, from the part that was observed.
 
-`catalogue` lists the statistics, and `bounds` what the facts allow them to be. `records` measures
-them on rehearsals and on the samples of `sampler`, as often as `effort` permits. `whole` turns that
-record into estimates by the rule of `intervals`, and `assumptions` reads them off at other values
-of β. `nodes` does the like for each node. `pooling` stands apart: it applies Rubin's rules.
+`catalogue` lists the statistics, `bounds` what the facts allow them to be, and `formulas` those
+that algebra gives. `records` measures them on rehearsals and on the samples of `sampler`, as often
+as `effort` permits. `routes` gets two answers from that record, and `whole` mixes them by the rule
+of `intervals`. `assumptions` reads the result off at other values of β. `nodes` does the like for
+each node. `pooling` stands apart: it applies Rubin's rules.
 """
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -14,21 +14,17 @@ import numpy as np
 import pandas as pd
 
 from cgin.checks import one_of
-from cgin.estimation import nodes
-from cgin.estimation.assumptions import joined_rows, other_assumptions
-from cgin.estimation.catalogue import standard_statistics
-from cgin.estimation.custom import CustomMeasure, Functions, checked_bounds, named
-from cgin.estimation.effort import affordable
-from cgin.estimation.node_measures import own_measure
+from cgin.estimation import assumptions, custom, nodes
+from cgin.estimation.catalogue import catalogue_for
+from cgin.estimation.custom import Functions
 from cgin.estimation.records import record
 from cgin.estimation.sampler import Sampler
-from cgin.estimation.whole import Line, fit_line
+from cgin.estimation.whole import Line
 from cgin.problem.intake.observing import Count
 from cgin.problem.missingness.mechanisms import Selection
-from cgin.problem.missingness.selection import degrees_tell_the_ties
 
 # Where β is stated, `sensitivity` finds its effect under this model, which reaches from −2 to 1.
-WIDE: dict[str, Any] = {"beta": -0.5, "spread": 0.9}
+WIDE = Selection("", "", -0.5, 0.9)
 
 
 def estimate_statistics(
@@ -37,7 +33,7 @@ def estimate_statistics(
     seed: int = 0,
     mechanism: str | float | None = None,
     statistics: Functions | None = None,
-    bounds: Mapping[str, tuple[float, float]] | None = None,
+    bounds: custom.Bounds | None = None,
     by: str | None = None,
 ) -> pd.DataFrame:
     """Estimate the statistics that a network would have if nothing were missing.
@@ -49,11 +45,11 @@ def estimate_statistics(
         estimate ± √(t² (κ R + B) + d² + b²),
 
     on the scale of logarithms if the statistic keeps its sign. R is the estimate's mean squared
-    error in rehearsal, κ scales it and its bias to the real loss,
-    B is the variance between samples, t is
-    Student's, and d is the distance to the farthest rival answer on that side. Each sample and each
-    rehearsal draws its own β. R and B are at a given β, and b is how far the estimate moves over
-    the middle 90% of β. The chapter "Correcting statistics" measures what each term is worth.
+    error in rehearsal, κ scales it and its bias to the real loss, B is the variance between
+    samples, t is Student's, and d is the distance to the farthest rival answer on that side. Each
+    sample and each rehearsal draws its own β. R and B are at a given β, and b is how far the
+    estimate moves over the middle 90% of β. The chapter "Correcting statistics" measures what each
+    term is worth.
 
     Parameters
     ----------
@@ -71,6 +67,10 @@ def estimate_statistics(
         a vector of fixed length, a Series or a dict. It gets up to 150 graphs, as copies. One
         that has a standard row's name replaces that row. One that fails on a graph in pieces gets
         the largest component. Graphs on which it still fails, or gives NaN, are left out.
+        A dict or a Series may have other keys on other graphs. If it holds counts (integers) or
+        shares (that sum to 1), a key that a graph lacks counts as 0, and every key that is met
+        gets a row. Otherwise, as for a mean in each group, the rows are the observed graph's keys,
+        and each leaves out the graphs that lack it.
     bounds : dict from name to (low, high), optional
         The possible range of your own statistics, such as ``{"transitivity": (0, 1)}``. Without
         it, a statistic is only kept from crossing zero, if it never did so on any graph.
@@ -112,8 +112,7 @@ def estimate_statistics(
     {'mean_degree': 19.0, 'nodes': 20.0}
     """
     sampler = Sampler.of(graph, n_missing, seed, mechanism)
-    table, _ = _estimates(sampler, statistics, bounds, by)
-    return table
+    return _line(sampler, statistics, bounds, by).table()
 
 
 def sensitivity(graph: Any, seed: int = 0, **options: Any) -> pd.DataFrame:
@@ -152,18 +151,19 @@ def sensitivity(graph: Any, seed: int = 0, **options: Any) -> pd.DataFrame:
     for name in options:
         one_of("argument of sensitivity", name, ("statistics", "bounds", "by"))
     sampler = Sampler.of(graph, None, seed, None)
-    seen, mechanism = sampler.seen, sampler.seen.mechanism
-    table, lines = _estimates(sampler, **options)
-    if degrees_tell_the_ties(seen) or (mechanism.is_crawl and seen.degrees is not None):
-        lines = []
-    elif not isinstance(mechanism, Selection):
-        varied = Sampler(seen.with_mechanism(Selection("", "", **WIDE)), seed)
-        _, lines = _estimates(varied, **options, share=0.5)
-    elif not mechanism.spread:
-        varied = Sampler(seen.with_mechanism(replace(mechanism, **WIDE)), seed, sampler.fitted)
-        _, sloped = _estimates(varied, **options, share=0.5)
-        lines = [own.with_slope_of(other) for own, other in zip(lines, sloped, strict=True)]
-    return other_assumptions(table, lines, seen)
+    seen = sampler.seen
+    line = _line(sampler, **options)
+    table = line.table()
+    betas = assumptions.possible_betas(seen)
+    if len(betas) and not seen.mechanism.spread:  # then no sample shows what β does
+        if isinstance(seen.mechanism, Selection):
+            wide = replace(seen.mechanism, beta=WIDE.beta, spread=WIDE.spread)
+            varied = Sampler(seen.with_mechanism(wide), seed, sampler.fitted)
+            line.take_slope(_line(varied, **options, share=0.5))
+        else:
+            varied = Sampler(seen.with_mechanism(WIDE), seed)
+            line = _line(varied, **options, share=0.5)
+    return assumptions.stacked(table, line.tables_at(betas), seen)
 
 
 def estimate_nodes(
@@ -204,28 +204,25 @@ def estimate_nodes(
     >>> table.loc[33].observed.round(2).to_dict()
     {'degree': 17.0, 'strength': 48.0, 'pagerank': 0.1, 'betweenness': 0.3}
     """
-    own = {name: own_measure(name, f) for name, f in named(measures).items()}
-    return nodes.estimate(Sampler.of(graph, n_missing, seed, mechanism), own)
+    own = custom.by_name(measures)
+    sampler = Sampler.of(graph, n_missing, seed, mechanism)
+    return nodes.estimate(sampler, own)
 
 
-def _estimates(
+@np.errstate(all="ignore")  # a function may well divide by zero on some graph
+def _line(
     sampler: Sampler,
     statistics: Functions | None = None,
-    bounds: Mapping[str, tuple[float, float]] | None = None,
+    bounds: custom.Bounds | None = None,
     by: str | None = None,
     share: float = 1,
-) -> tuple[pd.DataFrame, list[Line]]:
-    """Return the table of estimates and the lines behind it, for a `share` of the usual effort."""
-    seen, functions = sampler.seen, named(statistics)
-    ranges = checked_bounds(bounds or {}, functions)
-    with np.errstate(all="ignore"):  # a function may well divide by zero on some graph
-        own = [CustomMeasure(name, function, seen) for name, function in functions.items()]
-        chosen = [standard_statistics(seen, by)]
-        chosen += [measure.statistic(ranges.get(measure.name)) for measure in own]
-        records = record(sampler, chosen, affordable(seen, share))
-    lines = [fit_line(seen, *pair) for pair in zip(chosen, records, strict=True)]
-    tables = [line.table() for line in lines]
-    if own:
-        notes = ["", *(measure.note for measure in own)]
-        tables = [table.assign(note=note) for table, note in zip(tables, notes, strict=True)]
-    return joined_rows(tables), lines
+) -> Line:
+    """Measure the statistics and fit their line, for a `share` of the usual effort."""
+    seen = sampler.seen
+    functions = custom.by_name(statistics)
+    ranges = custom.checked_bounds(bounds or {}, functions)
+    own = [
+        custom.OwnStatistic(name, function, ranges.get(name), seen)
+        for name, function in functions.items()
+    ]
+    return Line(record(sampler, catalogue_for(seen, by), own, share))

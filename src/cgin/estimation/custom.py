@@ -1,6 +1,6 @@
 """Measure a statistic that the user gives as a function of a NetworkX graph."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count
 from typing import Any
 
@@ -8,28 +8,31 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from cgin.estimation.records import Statistic
 from cgin.problem import Observation
 
 Function = Callable[[nx.Graph], Any]
 Functions = Function | Iterable[Function] | Mapping[str, Function]
-MOST_REHEARSALS = 30  # a user's function may be slow
+Bounds = Mapping[str, tuple[float, float]]
 
 
-def named(functions: Functions | None) -> dict[str, Function]:
-    """Return the functions by the names of their rows."""
+def by_name(functions: Any) -> dict[str, Function]:
+    """Return a function, a list of them or a dict of them, by the names of their rows."""
     if functions is None:
         return {}
-    table: dict[str, Any] = {}
+    if isinstance(functions, str) or not isinstance(functions, Iterable):
+        functions = [functions]
+    table = {}
     if isinstance(functions, Mapping):
         table.update(functions)
     else:
-        several = isinstance(functions, Iterable) and not isinstance(functions, str)
-        for function in functions if several else [functions]:  # type: ignore[union-attr]
-            stem = getattr(getattr(function, "func", function), "__name__", "<lambda>")
-            stem = stem.replace("<lambda>", "statistic")
-            names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
-            table[next(name for name in names if name not in table)] = function
+        for function in functions:
+            unwrapped = getattr(function, "func", function)  # of a partial
+            stem = getattr(unwrapped, "__name__", "<lambda>")
+            name = stem = stem.replace("<lambda>", "statistic")
+            numbers = count(2)
+            while name in table:
+                name = f"{stem}_{next(numbers)}"
+            table[name] = function
     for function in table.values():
         if not callable(function):
             raise ValueError(
@@ -39,7 +42,7 @@ def named(functions: Functions | None) -> dict[str, Function]:
     return table
 
 
-def checked_bounds(bounds: Any, names: Mapping[str, Any]) -> dict[str, tuple[float, float]]:
+def checked_bounds(bounds: Any, names: Iterable[str]) -> Bounds:
     """Return the ranges that a user gave for the statistics of these names."""
     try:
         ranges = {name: (float(low), float(high)) for name, (low, high) in bounds.items()}
@@ -56,81 +59,82 @@ def checked_bounds(bounds: Any, names: Mapping[str, Any]) -> dict[str, tuple[flo
     return ranges
 
 
-class CustomMeasure:
-    """A user's function as a measure of observations, with a record of where it had trouble."""
+class OwnStatistic:
+    """A user's function as a measure of observations. It gives a value for each of its rows.
 
-    def __init__(self, name: str, function: Function, seen: Observation) -> None:
-        self.name, self.function, self.seen = name, function, seen
-        self.calls, self.undefined, self.needs_connected = 1, 0, False
+    If it returns counts or shares by key, it is a *tally*: a key that a graph lacks counts as 0.
+    For any other key, such as a group whose mean is taken, nothing is known on that graph.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        function: Function,
+        bounds: tuple[float, float] | None,
+        seen: Observation,
+    ) -> None:
+        self.name = name
+        self.function = function
+        self.seen = seen
+        self.calls = 0
+        self.notes: set[str] = set()
         try:
             value = self._apply(seen)
+            self.observed = observed = self._by_row(value)
         except Exception as error:
             raise ValueError(
                 f"The statistic {name!r} failed on the observed graph, with {error!r}. It must "
                 f"take a NetworkX {'Di' * seen.directed}Graph and return a number."
             ) from error
-        self.labels = value.index if isinstance(value, pd.Series) else None
-        first = np.asarray(value)
-        per_node = self.labels is not None and set(self.labels) == set(seen.nodes)
-        if first.dtype.kind not in "biuf" or first.ndim > 1 or not first.size or per_node:
+        self.has_keys = hasattr(value, "keys")
+        kind = observed.dtype.kind
+        if kind not in "biuf" or (self.has_keys and set(value.keys()) == set(seen.nodes)):
             raise ValueError(
                 f"The statistic {name!r} must return a real number for the whole graph, or a "
                 "vector, Series or dict of them. For a value at each node, use estimate_nodes."
             )
-        self.observed, self.yes_or_no = first.astype(float).ravel(), first.dtype.kind == "b"
-        self.undefined += not np.isfinite(self.observed).all()
-
-    def __call__(self, part: Observation, rng: np.random.Generator) -> np.ndarray:
-        if part is self.seen:
-            return self.observed
-        self.calls += 1
-        try:
-            value = self._apply(part)
-            values = np.asarray(value if self.labels is None else value.reindex(self.labels), float)
-        except Exception:
-            values = np.array(np.nan)
-        if not values.ndim and not np.isfinite(values):
-            values = np.full_like(self.observed, np.nan)
-        if values.size != self.observed.size:
+        if bounds and not observed.dropna().between(*bounds).all():
             raise ValueError(
-                f"The statistic {self.name!r} returned {self.observed.size} values for one graph "
-                f"and {values.size} for another. Pad or cut it to one length."
-            )
-        self.undefined += not np.isfinite(values).all()
-        return np.where(np.isfinite(values), values, np.nan).ravel()
-
-    def statistic(self, bounds: tuple[float, float] | None) -> Statistic:
-        """Return the statistic, with a row for each entry if it is a vector."""
-        if bounds and ((self.observed < bounds[0]) | (self.observed > bounds[1])).any():
-            raise ValueError(
-                f"The statistic {self.name!r} is {self.observed.squeeze()} on the observed graph, "
+                f"The statistic {name!r} is {observed.to_numpy().squeeze()} on the observed graph, "
                 f"outside its bounds {bounds}. Widen the bounds."
             )
-        entries = range(len(self.observed)) if self.labels is None else self.labels
-        parts = (entry if isinstance(entry, tuple) else (entry,) for entry in entries)
-        rows = [f"{self.name}[{', '.join(map(str, part))}]" for part in parts]
-        known = bounds or ((0, 1) if self.yes_or_no else None)
-        return Statistic(
-            [self.name] if len(rows) == 1 and self.labels is None else rows,
-            self,
-            (lambda part, values: np.outer(known, np.ones(len(rows)))) if known else None,
-            most_rehearsals=MOST_REHEARSALS,
-        )
+        self.bounds = bounds or ((0, 1) if kind == "b" else None)
+        self.is_tally = self.has_keys and (kind in "iu" or np.isclose(observed.sum(), 1))
 
-    @property
-    def note(self) -> str:
-        """What a reader of this statistic's row should know."""
-        notes = []
-        if self.needs_connected:
-            notes.append("measured on the largest component of a graph in pieces")
-        if self.undefined:
-            notes.append(f"undefined on {self.undefined} of {self.calls} graphs")
-        return "; ".join(notes)
+    def __call__(self, part: Observation) -> dict[str, float]:
+        """Return the values by row, or none if the function fails."""
+        self.calls += 1
+        found = self.observed
+        if part is not self.seen:
+            try:
+                found = self._by_row(self._apply(part)).astype(float)
+            except Exception:
+                return {}
+        found = found.where(np.isfinite(found))
+        if not self.has_keys and found.count() and len(found) != len(self.observed):
+            raise ValueError(
+                f"The statistic {self.name!r} returned {len(self.observed)} values for one graph "
+                f"and {len(found)} for another. Pad or cut it to one length."
+            )
+        if self.is_tally:
+            return dict.fromkeys(self.observed.index, 0) | found.to_dict()
+        return found.reindex(self.observed.index).to_dict()
+
+    def rows(self, results: np.ndarray) -> Iterator[tuple[str, tuple]]:
+        """Yield each row's name, with its values on all the graphs, its bounds and its note."""
+        table = pd.DataFrame([*results], dtype=float)
+        if self.is_tally:  # a key that the observed graph lacks gets a row too
+            table = table.fillna(0).where(table.count(axis=1) > 0)
+        for row, values in table.items():
+            notes = [*self.notes]
+            if values.count() < self.calls:
+                notes.append(f"undefined on {self.calls - values.count()} of {self.calls} graphs")
+            yield row, (values, self.bounds or _bounds_by_sign(values), "; ".join(notes))
 
     def _apply(self, part: Observation) -> Any:
         """Each call gets a new graph, since the function may change it."""
         try:
-            return _labelled(self.function(part.to_graph()))
+            return self.function(part.to_graph())
         except Exception:
             graph = part.to_graph()
             pieces = nx.strongly_connected_components if part.directed else nx.connected_components
@@ -138,15 +142,31 @@ class CustomMeasure:
             if len(largest) == len(graph):
                 raise
         graph.remove_nodes_from(set(graph) - largest)
-        value = _labelled(self.function(graph))
-        self.needs_connected = True
+        value = self.function(graph)
+        self.notes.add("measured on the largest component of a graph in pieces")
         return value
 
+    def _by_row(self, value: Any) -> pd.Series:
+        """Return a number, a vector, a dict, a dict of dicts or a table, by the names of rows."""
+        if isinstance(value, pd.DataFrame):
+            value = value.to_dict("index")
+        if not hasattr(value, "keys"):
+            if np.size(value) == 1:
+                return pd.Series(np.ravel(value), [self.name])
+            value = dict(enumerate(value))
+        rows = {}
+        for key, entry in value.items():
+            if isinstance(key, tuple):
+                key = ", ".join(map(str, key))
+            if isinstance(entry, Mapping):
+                rows |= {f"{self.name}[{key}, {inner}]": x for inner, x in entry.items()}
+            else:
+                rows[f"{self.name}[{key}]"] = entry
+        return pd.Series(rows)
 
-def _labelled(value: Any) -> Any:
-    """Return a dict, a dict of dicts or a table as one Series, and anything else as it is."""
-    if isinstance(value, Mapping) and all(isinstance(row, Mapping) for row in value.values()):
-        value = {(a, b): entry for a, row in value.items() for b, entry in row.items()}
-    if isinstance(value, pd.DataFrame):
-        return value.stack(future_stack=True)
-    return pd.Series(value) if isinstance(value, Mapping) else value
+
+def _bounds_by_sign(values: pd.Series) -> tuple[float, float]:
+    """With no sign of a value past zero, take it that a statistic cannot cross zero."""
+    if values.min() >= 0:
+        return 0, np.inf
+    return -np.inf, np.inf if values.max() > 0 else 0

@@ -1,6 +1,7 @@
 """One rule for every estimate and its 90% interval, of a whole network's statistic or a node's."""
 
-from collections.abc import Sequence
+from functools import partial
+from math import log
 
 import numpy as np
 from scipy.special import stdtrit
@@ -8,6 +9,8 @@ from scipy.special import stdtrit
 from cgin.problem import Observation
 
 MOST_REHEARSED = 0.3  # hiding more would break networks apart, and say little about the real loss
+
+mean = partial(np.nanmean, axis=0)  # over the networks on which a statistic is defined
 
 
 def rehearsed_loss(seen: Observation) -> tuple[float, float]:
@@ -17,7 +20,7 @@ def rehearsed_loss(seen: Observation) -> tuple[float, float]:
     """
     if seen.lost_share <= MOST_REHEARSED:
         return seen.lost_share, 1.0
-    return MOST_REHEARSED, float(np.log(1 - seen.lost_share) / np.log(1 - MOST_REHEARSED))
+    return MOST_REHEARSED, log(1 - seen.lost_share, 1 - MOST_REHEARSED)
 
 
 def weight_of_samples(extrapolated: np.ndarray, sampled: np.ndarray) -> np.ndarray:
@@ -28,7 +31,10 @@ def weight_of_samples(extrapolated: np.ndarray, sampled: np.ndarray) -> np.ndarr
 
 
 def margins(
-    estimate: np.ndarray, variance: np.ndarray, rivals: Sequence[np.ndarray], n_errors: np.ndarray
+    estimate: np.ndarray,
+    variance: np.ndarray,
+    rivals: np.ndarray,
+    n_errors: np.ndarray | int,
 ) -> np.ndarray:
     """Return √(t² variance + d²) below and above, where d reaches the farthest rival there."""
     margin = stdtrit(n_errors, 0.95) * np.sqrt(variance)

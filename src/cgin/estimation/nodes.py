@@ -1,16 +1,17 @@
 """Estimate each named node's standing in the whole network."""
 
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from cgin.estimation.bounds import degree_limits
+from cgin.estimation import bounds, intervals, node_measures
 from cgin.estimation.catalogue import tie_weights
+from cgin.estimation.custom import Function
 from cgin.estimation.effort import affordable
-from cgin.estimation.intervals import margins, rehearsed_loss, weight_of_samples
-from cgin.estimation.node_measures import NodeMeasure, n_sources, standard_measures
+from cgin.estimation.intervals import mean
 from cgin.estimation.sampler import Sampler
 from cgin.estimation.whole import ENDS
 from cgin.problem import Observation, rehearse
@@ -31,101 +32,114 @@ class Readings(NamedTuple):
     state: np.ndarray  # whether the node answered, is silent or is absent
 
 
-def estimate(sampler: Sampler, own: dict[str, NodeMeasure]) -> pd.DataFrame:
+def estimate(sampler: Sampler, own: dict[str, Function]) -> pd.DataFrame:
     """Return the table of `estimate_nodes`."""
     seen = sampler.seen
-    measures = standard_measures(seen) | own
-    hiding, sampling, *streams = sampler.generator().spawn(2 + len(measures))
+    hiding, sampling, measuring = sampler.generator().spawn(3)
+    measures = node_measures.standard_measures(seen, measuring)
+    for name, function in own.items():
+        measures[name] = partial(node_measures.own_measure, name, function)
 
-    def measured(part: Observation) -> np.ndarray:
-        """Return a row for each measure."""
-        return np.array([f(part, rng) for f, rng in zip(measures.values(), streams, strict=True)])
+    def read(part: Observation, n_samples: int) -> dict[str, Readings]:
+        wholes = list(islice(sampler.samples(part, sampling), n_samples))
+        return {name: _readings(measure, part, wholes) for name, measure in measures.items()}
 
-    def read(part: Observation, n_samples: int) -> list[Readings]:
-        wholes = islice(sampler.samples(part, sampling), n_samples)
-        samples = np.stack([measured(whole)[:, : part.n_named] for whole in wholes], axis=1)
-        return [_readings(part, *pair) for pair in zip(measured(part), samples, strict=True)]
+    _, n_samples, n_sampled = affordable(seen)
+    n_rehearsals = np.clip(n_sampled // SAMPLES_EACH, 1, MOST_REHEARSALS)
+    samples_each = np.clip(n_sampled, 1, SAMPLES_EACH)
+    share, _ = intervals.rehearsed_loss(seen)
+    splits = rehearse(seen, hiding, share, respondents_only=True)
+    readings = read(seen, max(n_samples, SAMPLES_EACH))
+    by_rehearsal = []
+    order = []
+    for split in islice(splits, n_rehearsals):
+        by_rehearsal.append(read(split.seen, samples_each))
+        order.extend(split.order[: split.seen.n_named])
 
-    effort = affordable(seen)
-    n_rehearsals = np.clip(effort.sampled_rehearsals // SAMPLES_EACH, 1, MOST_REHEARSALS)
-    samples_each = np.clip(effort.sampled_rehearsals, 1, SAMPLES_EACH)
-    share, _ = rehearsed_loss(seen)
-    splits = list(islice(rehearse(seen, hiding, share, respondents_only=True), n_rehearsals))
-    real = read(seen, max(effort.samples, SAMPLES_EACH))
-    by_rehearsal = [read(split.seen, samples_each) for split in splits]
-
-    truths = np.array([readings.observed for readings in real])
-    if "nonrespondents" in seen.facts:  # the known truth is the network of those who answered
-        truths = measured(splits[0].whole)
-    order = np.concatenate([split.order[: split.seen.n_named] for split in splits])
     tables = []
-    for i, name in enumerate(measures):
-        rehearsed = Readings(*np.hstack([readings[i] for readings in by_rehearsal]))
-        is_rough = name == "betweenness" and n_sources(seen) < seen.n_observed / 2
-        table = _estimates(seen, real[i], rehearsed, truths[i][order], is_rough)
+    for name, real in readings.items():
+        truth = real.observed
+        if "nonrespondents" in seen.facts:  # the known truth is the network of those who answered
+            truth = measures[name](split.whole)
+        rehearsed = Readings(*np.hstack([each[name] for each in by_rehearsal]))
+        is_rough = name == "betweenness" and node_measures.n_sources(seen) < seen.n_observed / 2
+        table = _estimates(seen, real, rehearsed, _root(truth[order]), is_rough)
         if name not in own:
-            table = _within_bounds(table, name, seen)
+            _keep_possible(table, name, seen)
         tables.append(table.assign(node=seen.names, measure=name))
-    return pd.concat(tables).sort_index(kind="stable").set_index(["node", "measure"])
+    table = pd.concat(tables).sort_index(kind="stable")
+    return table.set_index(["node", "measure"])
 
 
-def _readings(part: Observation, observed: np.ndarray, samples: np.ndarray) -> Readings:
+def _readings(
+    measure: node_measures.NodeMeasure,
+    part: Observation,
+    wholes: list[Observation],
+) -> Readings:
     """Scale the observed values to the samples' total, and take the median of the samples.
 
     In a mean, one invented short cut would outweigh all the samples that lack it.
     """
-    state = np.append(part.nonrespondents, np.full(len(part.missing), MISSING))
-    observed = np.append(observed, np.full(len(part.missing), np.nan))
-    answered = state == ANSWERED
-    whole_total = np.nansum(abs(samples.mean(axis=0)[answered]))
-    observed_total = np.nansum(abs(observed[answered]))
-    scale = whole_total / observed_total if observed_total else 1
+    absent = np.ones(len(part.missing))
+    observed = np.append(measure(part), absent * np.nan)
+    state = np.append(part.nonrespondents, absent * MISSING)
+    samples = np.array([measure(whole)[: part.n_named] for whole in wholes])
     median = np.median(samples, axis=0)
-    # A node that did not answer shows too little of itself to be scaled.
-    extrapolated = np.where(answered, observed * scale, median)
     spread = _root(samples).var(axis=0, ddof=len(samples) > 1)
+    # A node that did not answer shows too little of itself to be scaled.
+    answered = state == ANSWERED
+    totals = np.abs([observed, samples.mean(axis=0)])
+    total, whole_total = np.nansum(totals[:, answered], axis=1)
+    scale = whole_total / total if total else 1
+    extrapolated = np.where(answered, scale * observed, median)
     return Readings(observed, extrapolated, median, spread, state)
 
 
 def _estimates(
-    seen: Observation, real: Readings, rehearsed: Readings, truth: np.ndarray, is_rough: bool
+    seen: Observation,
+    real: Readings,
+    rehearsed: Readings,
+    truth: np.ndarray,
+    is_rough: bool,
 ) -> pd.DataFrame:
     """Apply the rule of `intervals` to square roots, with the errors of nodes of like rank.
 
-    A measure that `is_rough` on samples is mostly noise there, so they get no weight.
+    `truth` has the roots of the rehearsed nodes' true values. A measure that `is_rough` on samples
+    is mostly noise there, so they get no weight.
     """
-    share, steps = rehearsed_loss(seen)
-
-    def squared_error(route: np.ndarray) -> np.ndarray:
-        return (_root(truth) - _root(route)) ** 2
-
-    answered = rehearsed.state == ANSWERED
-    of_extrapolation = steps * np.nanmean(squared_error(rehearsed.extrapolated)[answered])
-    of_samples = np.nanmean(squared_error(rehearsed.sampled)[answered])
-    weight = 0 if is_rough else weight_of_samples(of_extrapolation, of_samples)
-    estimate = (1 - weight) * real.extrapolated + weight * real.sampled
-    guesses = (1 - weight) * rehearsed.extrapolated + weight * rehearsed.sampled
+    share, steps = intervals.rehearsed_loss(seen)
+    answers = np.array([real.extrapolated, real.sampled])
+    tried = np.array([rehearsed.extrapolated, rehearsed.sampled])
+    squares = (truth - _root(tried)) ** 2
+    of_extrapolation, of_samples = np.nanmean(squares[:, rehearsed.state == ANSWERED], axis=1)
+    weight = intervals.weight_of_samples(steps * of_extrapolation, of_samples)
+    if is_rough:
+        weight = 0
+    weights = [1 - weight, weight]
+    estimate = np.average(answers, 0, weights)
+    guesses = np.average(tried, 0, weights)
 
     # What a node's own samples show of its error is not to be counted twice.
-    unexplained = squared_error(guesses) - rehearsed.spread
-    unexplained *= np.nanmean(abs(estimate)) / (np.nanmean(abs(guesses)) or np.inf)
-    variance = np.zeros(len(estimate))
+    unexplained = (truth - _root(guesses)) ** 2 - rehearsed.spread
+    unexplained *= mean(abs(estimate)) / (mean(abs(guesses)) or np.inf)
+    variance = np.zeros_like(estimate)
     for state in np.intersect1d(real.state, rehearsed.state):
         alike = rehearsed.state == state
         wanted = real.state == state
         variance[wanted] = _by_rank(guesses[alike], unexplained[alike], estimate[wanted])
     variance = steps * (1 - share) * np.fmax(variance, 0) + real.spread
 
-    rivals = [_root(real.extrapolated), _root(real.sampled)]
-    below, above = margins(_root(estimate), variance, rivals, np.array(len(truth)))
-    lowest = 0 if min(np.nanmin(truth), np.nanmin(estimate)) >= 0 else -np.inf
+    root = _root(estimate)
+    below, above = intervals.margins(root, variance, _root(answers), len(truth))
+    can_be_negative = np.nanmin(np.append(truth, estimate)) < 0
+    lowest = -np.inf if can_be_negative else 0
     is_sampled = (real.state != ANSWERED) | (weight > 0.5)
     return pd.DataFrame(
         {
             "observed": real.observed,
             "estimate": estimate,
-            "low": np.clip(_square(_root(estimate) - below), lowest, estimate),
-            "high": np.maximum(_square(_root(estimate) + above), estimate),
+            "low": _square(root - below).clip(lowest, estimate),
+            "high": _square(root + above).clip(estimate),
             "route": np.where(is_sampled, "sampled", "extrapolated"),
         }
     )
@@ -134,47 +148,40 @@ def _estimates(
 def _by_rank(guesses: np.ndarray, values: np.ndarray, real: np.ndarray) -> np.ndarray:
     """Return the mean of `values` over the tenth of `guesses` that rank as each `real` one does."""
     window = max(len(values) // 10, FEWEST_ERRORS)
-    means = pd.Series(values[np.argsort(guesses)]).rolling(window, 1, center=True).mean()
-    return np.interp(pd.Series(real).rank(pct=True), np.linspace(0, 1, len(means)), means)
+    in_order = pd.Series(values[guesses.argsort()])
+    means = in_order.rolling(window, 1, center=True).mean()
+    ranks = pd.Series(real).rank(pct=True)
+    return np.interp(ranks, np.linspace(0, 1, len(means)), means)
 
 
-def _within_bounds(table: pd.DataFrame, name: str, seen: Observation) -> pd.DataFrame:
+def _keep_possible(table: pd.DataFrame, name: str, seen: Observation) -> None:
     if name.endswith("degree"):
-        return _as_counts(table, name, seen)
-    if name != "strength":  # PageRank and betweenness are shares
+        least, most = _degree_limits(table.observed.fillna(0), name, seen)
+        table.estimate = estimate = table.estimate.clip(least, most)
+        # Only whole numbers can be held, and the nearest one always is.
+        nearest = estimate.round()
+        table.low = np.ceil(table.low).clip(least, nearest).clip(upper=estimate)
+        table.high = np.floor(table.high).clip(nearest, most).clip(estimate)
+    elif name != "strength":  # PageRank and betweenness are shares
         table[ENDS] = table[ENDS].clip(upper=1)
     elif tie_weights(seen).min() >= 0:
         table[ENDS] = table[ENDS].clip(table.observed, axis=0)
-    return table
 
 
-def _as_counts(table: pd.DataFrame, name: str, seen: Observation) -> pd.DataFrame:
-    """Keep to what is certain of a degree: it is whole, it cannot fall, and it may be known."""
-    least = table.observed.fillna(0).to_numpy()
-    fullest = seen.with_count(seen.count_range[1]) if seen.count_range else seen
-    fewest, most = (limit[: seen.n_named] for limit in degree_limits(fullest))
+def _degree_limits(observed: pd.Series, name: str, seen: Observation) -> tuple[pd.Series, ...]:
+    """A degree cannot fall, or rise past its room at the largest count. It may be known."""
+    if seen.count_range:
+        seen = seen.with_count(max(seen.count_range))
+    fewest, most = bounds.degrees(seen)[:, : seen.n_named]
     if name == "degree":
-        least = fewest
-    else:  # so many nodes may have named it, or it them, with no record
-        unknown = np.full(seen.n_named, fullest.n_missing + len(seen.blank_pairs))
-        if name == "in_degree":
-            unknown += len(seen.named.silent)
-        else:
-            unknown[seen.named.silent] = fullest.size
-        unknown[seen.n_observed :] = fullest.size
-        most = np.minimum(most, least + unknown)
-    if name == "out_degree":
-        most = np.minimum(most, seen.cap or np.inf)
-    estimate = table.estimate.clip(least, most)
-    # Only whole numbers can be held, and the nearest one always is.
-    low = np.ceil(table.low).clip(least, estimate.round()).clip(upper=estimate)
-    high = np.floor(table.high).clip(estimate.round(), most).clip(estimate)
-    return table.assign(estimate=estimate, low=low, high=high)
+        return fewest, most
+    room = bounds.room_to_send if name == "out_degree" else bounds.room_to_receive
+    return observed, np.minimum(most, observed + room(seen)[: seen.n_named])
 
 
 def _root(values: np.ndarray) -> np.ndarray:
-    return np.sign(values) * np.sqrt(np.abs(values))
+    return np.sign(values) * abs(values) ** 0.5
 
 
 def _square(roots: np.ndarray) -> np.ndarray:
-    return roots * np.abs(roots)
+    return roots * abs(roots)

@@ -1,155 +1,185 @@
-"""Measure statistics on the observed network, on samples, and in rehearsals of the loss."""
+"""Measure statistics on the observed network, on samples, and in rehearsals of the loss.
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+Each network has a role. A rehearsal hides nodes once; hiding twice lets it try extrapolation too.
+
+=====================  =====================================================================
+Role                   The network
+=====================  =====================================================================
+observed               What was observed
+sampled                Its completions
+truth                  What the rehearsals start from: the part whose ties are all known
+once                   What each rehearsal leaves of that
+once_sampled           Completions of the first few of those
+truth_of_twice         What each second rehearsal starts from
+twice                  What that leaves
+formula, once_formula  The same as observed and once, but with a formula in place of a measure
+connection, rare_ties  The two kinds of `rival_networks`
+=====================  =====================================================================
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-from tqdm import tqdm
+from tqdm import trange
 
-from cgin.estimation.effort import Effort
+from cgin.estimation import formulas
+from cgin.estimation.bounds import Limits
+from cgin.estimation.catalogue import Entry
+from cgin.estimation.custom import OwnStatistic
+from cgin.estimation.effort import affordable
 from cgin.estimation.intervals import rehearsed_loss
 from cgin.estimation.rivals import rival_networks
 from cgin.estimation.sampler import Sampler
 from cgin.jit import in_threads
 from cgin.problem import Observation, rehearse
-from cgin.problem.missingness.relative_degree import likely_betas
 
 FEWEST_NODES = 5  # a smaller graph has too little left after two rehearsals
 THREADED_TIES = 10_000  # a smaller graph is measured too quickly to share among threads
+MOST_OWN = 30  # rehearsals on which a user's function is measured, as it may be slow
+# Where everyone answered, a rehearsal starts from all that is observed.
+STAND_INS = {"truth": "observed", "truth_of_twice": "once"}
 
 
 @dataclass(frozen=True)
-class Statistic:
-    """A vector of numbers that can be measured on any network.
+class Record:
+    """Statistics, as measured on many networks. ``record[role]`` has the rows of one role.
 
     Attributes
     ----------
+    seen : Observation
+        What was observed.
+    roles, betas, ties : numpy.ndarray
+        Each network's role, the β that it drew, and its number of ties.
     names : list of str
-        One for each entry.
-    measure : function of an observation and a generator
-        The values on the observed part.
-    bounds : function of an observation and those values, optional
-        The least and the most that the whole network can have, as two rows.
-    formula : function of an observation, optional
-        The whole network's values where algebra gives them, and NaN elsewhere.
-    most_rehearsals : float
-        How many rehearsals it can afford.
+        The statistics.
+    values : numpy.ndarray
+        A row for each network, the observed one first, and a column for each statistic.
+    bounds : numpy.ndarray
+        Two rows, with the least and the most that the whole network can have.
+    notes : numpy.ndarray or None
+        With a user's own statistics: for each statistic, what a reader should know of it.
     """
 
+    seen: Observation
+    roles: np.ndarray
+    betas: np.ndarray
+    ties: np.ndarray
     names: list[str]
-    measure: Callable[[Observation, np.random.Generator], np.ndarray]
-    bounds: Callable[[Observation, np.ndarray], np.ndarray] | None = None
-    formula: Callable[[Observation], np.ndarray] | None = None
-    most_rehearsals: float = np.inf
+    values: np.ndarray
+    bounds: np.ndarray
+    notes: np.ndarray | None = None
 
-
-class Values(NamedTuple):
-    """A statistic's values. Every array has a row for each graph and a column for each entry.
-
-    A rehearsal hides nodes `once`. Hiding `twice` lets it try extrapolation too.
-    """
-
-    observed: np.ndarray  # on the observed network
-    formula: np.ndarray
-    sampled: np.ndarray  # on its completions
-    truth: np.ndarray  # on the network that the rehearsals start from
-    once: np.ndarray  # on what each rehearsal leaves of that
-    once_formula: np.ndarray
-    once_sampled: np.ndarray  # on completions of the first few of those
-    truth_of_twice: np.ndarray  # on the networks that second rehearsals start from
-    twice: np.ndarray  # on what those leave
-    connection: np.ndarray  # on the two kinds of `rival_networks`
-    rare_ties: np.ndarray
-
-
-class Record(NamedTuple):
-    """A statistic's `values`, and by the same names the β and the number of ties of each graph."""
-
-    values: Values
-    betas: dict[str, list[float]]
-    ties: dict[str, list[int]]
+    def __getitem__(self, role: str) -> np.ndarray:
+        """A role with no network has one row of NaN."""
+        if role in self.roles:
+            return self.values[self.roles == role]
+        if role in STAND_INS:
+            return self[STAND_INS[role]]
+        return np.full_like(self.values[:1], np.nan)
 
 
 class Job(NamedTuple):
-    """A network to measure, the field of `Values` that it fills, and its row there."""
+    """A network to measure, its role, and the number of the rehearsal that made it."""
 
-    field: str
-    row: int
+    role: str
     seen: Observation
+    rehearsal: int = 0
 
 
-def record(sampler: Sampler, statistics: Sequence[Statistic], effort: Effort) -> list[Record]:
-    """Measure each statistic on each of `_networks`."""
-    seen, rng = sampler.seen, sampler.generator()
-    networks = _networks(sampler, effort, rng.spawn(1)[0])
-    seed = int(rng.integers(2**63))
-    betas, ties = defaultdict(list), defaultdict(list)
+def record(
+    sampler: Sampler,
+    entries: dict[str, Entry],
+    own: Sequence[OwnStatistic] = (),
+    share: float = 1,
+) -> Record:
+    """Measure the standard statistics and a user's `own`, for a `share` of the usual effort."""
+    seen = sampler.seen
 
-    def numbered() -> Iterator[tuple[int, Job]]:
-        for number, network in enumerate(networks):
-            betas[network.field].append(likely_betas(network.seen).mean())
-            ties[network.field].append(len(network.seen.ends))
-            yield number, network
-
-    def measured(job: tuple[int, Job]) -> list[dict[str, np.ndarray]]:
-        number, network = job
-        return [_measured(each, network, [seed, number]) for each in statistics]
+    def measured(job: Job) -> tuple:
+        part = job.seen
+        is_skipped = job.rehearsal >= MOST_OWN or "formula" in job.role
+        return (
+            job.role,
+            part.mechanism.beta,
+            len(part.ends),
+            [_value(entry, job) for entry in entries.values()],
+            [{} if is_skipped else statistic(part) for statistic in own],
+        )
 
     # A user's own functions may not be safe to call side by side.
-    is_threaded = len(statistics) == 1 and len(seen.ends) > THREADED_TIES
-    by_network = in_threads(measured, numbered(), is_threaded)
-    return [
-        Record(_gathered(found, len(statistic.names)), betas, ties)
-        for statistic, found in zip(statistics, zip(*by_network, strict=True), strict=True)
-    ]
+    is_threaded = not own and len(seen.ends) > THREADED_TIES
+    by_network = in_threads(measured, _networks(sampler, share), is_threaded)
+    roles, betas, ties, standard, of_own = _columns(by_network)
+    found = {
+        name: (values, _bounds(seen, entries[name], values[0]), "")
+        for name, values in zip(entries, standard.T, strict=True)
+    }
+    for statistic, results in zip(own, of_own.T, strict=True):
+        found.update(statistic.rows(results))
+    values, bounds, notes = _columns(found.values())
+    return Record(
+        seen,
+        roles,
+        betas,
+        ties,
+        list(found),
+        values.T,
+        bounds.T,
+        notes if own else None,
+    )
 
 
-def _measured(statistic: Statistic, network: Job, seed: list[int]) -> dict[str, np.ndarray]:
-    if network.row >= statistic.most_rehearsals:
-        return {}
-    found = {network.field: statistic.measure(network.seen, np.random.default_rng(seed))}
-    formula = {"observed": "formula", "once": "once_formula"}.get(network.field)
-    if formula and statistic.formula:
-        found[formula] = statistic.formula(network.seen)
-    return found
+def _columns(rows: Iterable[tuple]) -> Iterator[np.ndarray]:
+    return map(np.array, zip(*rows, strict=True))
 
 
-def _gathered(found: Sequence[dict[str, np.ndarray]], width: int) -> Values:
-    """Stack the values by field. A field with no network gets one row of NaN."""
-    rows = {field: [each[field] for each in found if field in each] for field in Values._fields}
-    # Where everyone answered, a rehearsal starts from all that is observed.
-    rows["truth"] = rows["truth"] or rows["observed"]
-    rows["truth_of_twice"] = rows["truth_of_twice"] or rows["once"]
-    blank = [np.full(width, np.nan)]
-    return Values(*(np.array(values or blank, dtype=float) for values in rows.values()))
+def _value(entry: Entry, job: Job) -> float:
+    role, part, _ = job
+    if "formula" in role:
+        return entry.formula(part) if formulas.hold_for(part) else np.nan
+    if role == "observed" and entry.precise:
+        return entry.precise(part)
+    return entry.measure(part)
 
 
-def _networks(sampler: Sampler, effort: Effort, rng: np.random.Generator) -> Iterator[Job]:
+def _bounds(seen: Observation, entry: Entry, value: float) -> Limits:
+    """Return the least and the most that a statistic can be, at any count in a range."""
+    cases = map(seen.with_count, seen.count_range) if seen.count_range else [seen]
+    least, most = _columns(entry.bounds(case, value) for case in cases)
+    return least.min(), most.max()
+
+
+def _networks(sampler: Sampler, share: float) -> Iterator[Job]:
     """Yield the observed network, rehearsals that are each followed by one more, and samples."""
     seen = sampler.seen
-    hiding, sampling = rng.spawn(2)
-    yield Job("observed", 0, seen)
+    effort = affordable(seen, share)
+    hiding, sampling = sampler.generator().spawn(1)[0].spawn(2)
+    yield Job("observed", seen)
+    yield Job("formula", seen)
 
-    share, _ = rehearsed_loss(seen)
-    n_rehearsals = effort.rehearsals if np.sum(~seen.nonrespondents) >= FEWEST_NODES else 0
-    splits = islice(rehearse(seen, hiding, share, respondents_only=True), n_rehearsals)
-    bar = tqdm(splits, "Rehearsing", n_rehearsals, leave=False, disable=None, delay=2)
-    for row, once in enumerate(bar):
-        twice = next(rehearse(once.seen, hiding, share, respondents_only=True))
-        yield Job("once", row, once.seen)
-        yield Job("twice", row, twice.seen)
+    n_respondents = len(seen.respondents)
+    n_rehearsals = effort.rehearsals if n_respondents >= FEWEST_NODES else 0
+    lost, _ = rehearsed_loss(seen)
+    splits = rehearse(seen, hiding, lost, respondents_only=True)
+    for row in trange(n_rehearsals, desc="Rehearsing", leave=False, disable=None, delay=2):
+        once = next(splits)
+        twice = next(rehearse(once.seen, hiding, lost, respondents_only=True))
+        yield Job("once", once.seen, row)
+        yield Job("once_formula", once.seen, row)
+        yield Job("twice", twice.seen, row)
         if row < effort.sampled_rehearsals:
-            yield Job("once_sampled", row, next(sampler.samples(once.seen, sampling)))
+            sample = next(sampler.samples(once.seen, sampling))
+            yield Job("once_sampled", sample, row)
         if "nonrespondents" in seen.facts:  # the known truth is the network of those who answered
-            yield Job("truth_of_twice", row, twice.whole)
+            yield Job("truth_of_twice", twice.whole, row)
             if row == 0:
-                yield Job("truth", row, once.whole)
+                yield Job("truth", once.whole)
 
-    if effort.samples and np.sum(~seen.nonrespondents) > 2:  # no model is fitted to two nodes
-        for row, sample in enumerate(islice(sampler.samples(seen, sampling), effort.samples)):
-            yield Job("sampled", row, sample)
-        for term, rival in rival_networks(seen, sample, sampling):
-            yield Job(term, 0, rival)
+    if effort.samples and n_respondents > 2:  # no model is fitted to two nodes
+        for sample in islice(sampler.samples(seen, sampling), effort.samples):
+            yield Job("sampled", sample)
+        for role, rival in rival_networks(seen, sample, sampling):
+            yield Job(role, rival)

@@ -1,5 +1,6 @@
 """The error of the estimates, and the calibration of their intervals."""
 
+from functools import partial
 from typing import Any
 
 import networkx as nx
@@ -7,12 +8,11 @@ import numpy as np
 import pandas as pd
 
 from cgin import Observation, Split, estimate_nodes, hide_nodes, load_network, sensitivity
-from cgin.estimation.catalogue import standard_statistics
-from cgin.estimation.effort import affordable
+from cgin.estimation.catalogue import Entry, catalogue_for, measure
 from cgin.estimation.node_measures import standard_measures
-from cgin.estimation.records import Statistic, record
+from cgin.estimation.records import record
 from cgin.estimation.sampler import Sampler
-from cgin.estimation.whole import ENDS, TERMS, fit_line
+from cgin.estimation.whole import ENDS, TERMS, Line
 from cgin.experiments.beyond.shared import BIASED, NAMED, tell
 from cgin.experiments.runs import Grid, Numbers, Run, Task, cells, grid
 from cgin.networks.statistics import epidemic_threshold, outbreak
@@ -78,22 +78,19 @@ def calibrate(network: str, gap: str, mechanism: str, fraction: float, seed: int
     seen = tell(split, gap, **facts)
     threshold = epidemic_threshold(whole.adjacency)
 
-    def outbreaks(part: Observation, rng: np.random.Generator) -> np.ndarray:
-        runs = 200 if part is whole else 8
-        return np.array([outbreak(part.adjacency, m * threshold, rng, runs) for m in MULTIPLES])
+    def outbreaks(chance: float, part: Observation) -> float:
+        rng = np.random.default_rng([seed, len(part.ends)])
+        return outbreak(part.adjacency, chance, rng, 200 if part is whole else 8)
 
-    chosen = [standard_statistics(seen)]
+    entries = catalogue_for(seen)
     if (gap, mechanism, fraction) == ("count", "uniform", 0.3) and threshold < 1 / 3:
-        names = [f"outbreak[{m}]" for m in MULTIPLES]
-        chosen.append(Statistic(names, outbreaks, most_rehearsals=30))
-    records = record(Sampler(seen, seed), chosen, affordable(seen))
-    rng = np.random.default_rng(seed)
-    truth = np.concatenate([statistic.measure(whole, rng) for statistic in chosen])
+        for m in MULTIPLES:
+            entries[f"outbreak[{m}]"] = Entry("", "", partial(outbreaks, m * threshold))
+    found = record(Sampler(seen, seed), entries)
+    truth = [entry.measure(whole) for entry in entries.values()]
 
     def without(term: str) -> pd.DataFrame:
-        pairs = zip(chosen, records, strict=True)
-        table = pd.concat(fit_line(seen, *pair, set(TERMS) - {term}).table() for pair in pairs)
-        return table.assign(truth=truth).select_dtypes("number")
+        return Line(found, term).table().assign(truth=truth).select_dtypes("number")
 
     worth = {term: scored(without(term))[["held", "score"]].mean() for term in ("nothing", *TERMS)}
     table = without("nothing")
@@ -101,7 +98,7 @@ def calibrate(network: str, gap: str, mechanism: str, fraction: float, seed: int
         degrees = pd.Series(seen.degrees)
         table.loc["textbook"] = table.loc["mean_degree"]
         table.loc["textbook", ENDS] = degrees.mean() + degrees.sem() * np.array([0, -1.645, 1.645])
-    leans = {"leans": float(getattr(seen.mechanism, "log_odds", None) is not None)}
+    leans = {"leans": float(seen.mechanism.log_odds is not None)}
     return leans | cells(table) | cells(pd.DataFrame(worth).T)
 
 
@@ -114,7 +111,7 @@ def vary(gap: str, seed: int, **loss: Any) -> Numbers:
     found = table.loc["as assumed", ENDS].assign(
         lowest=by_statistic.low.min(),
         highest=by_statistic.high.max(),
-        truth=standard_statistics(seen).measure(split.whole, np.random.default_rng(seed)),
+        truth=measure(split.whole, catalogue_for(seen)),
     )
     return cells(found)
 
@@ -126,9 +123,9 @@ def rank_nodes(gap: str, seed: int, **loss: Any) -> Numbers:
     # Rounding error must not break a tie between ranks.
     table = estimate_nodes(tell(split, gap), seed=seed).fillna(0).round(12)
     found = {}
-    for name, measure in standard_measures(whole).items():
+    for name, function in standard_measures(whole, np.random.default_rng(seed)).items():
         rows = table.xs(name, level="measure")
-        values = measure(whole, np.random.default_rng(seed)).round(12)
+        values = function(whole).round(12)
         truth = pd.Series(values, whole.nodes)[rows.index]
         guesses = rows[["observed", "estimate"]]
         ranks = guesses.corrwith(truth, method="spearman").add_prefix("rank_")

@@ -53,7 +53,7 @@ def _precisions(survey: nx.Graph, **results: Completion) -> Numbers:
 def survey_statistics(network: Observation) -> Numbers:
     """Measure the four statistics that surveys are mostly judged by."""
     names = ["density", "reciprocity", "transitivity", "in_degree_spread"]
-    return measure(network, names, np.random.default_rng(0))
+    return measure(network, names)
 
 
 def infer_ties(network: str, case: str, seed: int, useless: int = 0) -> Numbers:

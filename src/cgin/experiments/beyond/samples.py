@@ -30,7 +30,7 @@ def nine_statistics(whole: Observation, seed: int, **groups: Iterable) -> Number
     def measured(network: Observation) -> Numbers:
         A = network.adjacency
         rng = np.random.default_rng(seed)
-        return measure(network, statistics.STATISTICS, rng) | {
+        return measure(network, statistics.STATISTICS) | {
             "transitivity": statistics.transitivity(A),
             "neighbour_degree": statistics.neighbour_degree(A),
             "mean_core": statistics.mean_core(A),
@@ -43,7 +43,7 @@ def nine_statistics(whole: Observation, seed: int, **groups: Iterable) -> Number
 def structure(network: Observation) -> Numbers:
     """Measure what falls apart when a node's partners do not know each other."""
     names = ["mean_degree", "average_clustering", "modularity"]
-    found = measure(network, names, np.random.default_rng(0))
+    found = measure(network, names)
     return found | {"transitivity": statistics.transitivity(network.adjacency)}
 
 

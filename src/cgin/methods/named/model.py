@@ -20,7 +20,7 @@ from cgin.methods.named.stubs import (
 )
 from cgin.methods.regrow.growing import Grower
 from cgin.problem import KnownPairs, Observation
-from cgin.problem.missingness.relative_degree import likely_betas, tie_factors
+from cgin.problem.missingness.relative_degree import from_attributes, likely_betas, tie_factors
 from cgin.problem.observed.attributes import names_of
 from cgin.problem.observed.gaps import NamelessNodes
 
@@ -53,7 +53,8 @@ class NamedTies(PairModel, LearntEdges):
         self.learnt = learnt
         self.known = known = KnownPairs(seen.without_nameless())
         self.nameless = seen.nameless
-        self.factors = _factors(seen)
+        self.predicted = from_attributes(seen)
+        self.factors = _factors(seen, self.predicted)
         pairs, chances = _predicted(known, learnt)
         chances = _scaled(seen, pairs, chances, self.factors)
         if seen.degrees is not None:
@@ -76,7 +77,7 @@ class NamedTies(PairModel, LearntEdges):
         if part.ends is not self.seen.ends:
             return NamedTies(part, self.learnt).draw(rng)
         # These are the same pairs, at a drawn β. It changes nothing for a node of known degree.
-        ratios = _factors(part) / self.factors
+        ratios = _factors(part, self.predicted) / self.factors
         if part.degrees is not None:
             ratios[np.isfinite(part.degrees)] = 1
         chances = _scaled(part, self.pairs, self.chances, ratios)
@@ -139,9 +140,9 @@ def _predicted(known: KnownPairs, learnt: Learnt) -> tuple[np.ndarray, np.ndarra
     return pairs, chances
 
 
-def _factors(seen: Observation) -> np.ndarray:
+def _factors(seen: Observation, predicted: np.ndarray | None) -> np.ndarray:
     """Return each node's unknown ties over those of a like observed node, averaged over β."""
-    return tie_factors(seen, likely_betas(seen)).mean(axis=0, dtype=np.float32)
+    return tie_factors(seen, likely_betas(seen), predicted).mean(axis=0, dtype=np.float32)
 
 
 def _scaled(

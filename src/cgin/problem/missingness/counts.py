@@ -7,6 +7,7 @@ number for each side of the network.
 
 import logging
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 
@@ -44,7 +45,7 @@ def with_degree_evidence(seen: Observation) -> Observation:
     missing_count(max(seen.fewest_nameless.sum(), 1), seen.n_observed)
     mechanism = seen.mechanism
     if isinstance(mechanism, Selection) and seen.respondents_lack_ties:
-        seen = _with_estimate(seen, mechanism)
+        seen = _with_estimate(seen)
         # Patches of stubs mean that a region is missing, unless a stated β may have left them.
         is_by_degree = mechanism.beta and not mechanism.spread
         if not crawls.looks_like_crawl(seen) and (is_by_degree or not crawls.is_patchy(seen)):
@@ -103,36 +104,36 @@ def _likely_degrees(seen: Observation) -> np.ndarray:
     known = seen.has_true_degree
     kept = seen.observed_degrees
     lost_per_kept = seen.stubs[known].sum() / max(kept[known].sum(), 1)
-    return np.where(known, kept + seen.stubs, predicted_degrees(kept, lost_per_kept))
+    return np.where(known, kept + seen.stubs, predicted_degrees(kept, lost_per_kept, kept))
 
 
-def _with_estimate(seen: Observation, mechanism: Selection) -> Observation:
+def _with_estimate(seen: Observation) -> Observation:
     """Return `seen` with the count that the stubs call for, and its 90% interval.
 
     The same stubs are left by a few hubs or by many nodes with few ties, so the interval reaches
     over the doubt about β as well as over chance.
     """
-    beta = mechanism.beta
+    beta = seen.mechanism.beta
     power = min(POWERS, key=lambda power: scaled_count(seen, beta, power)[1])
     counts, dispersion = scaled_count(seen, beta, power)
     middle = max(counts.sum(), 1)
 
-    def end(sign: int) -> float:
-        """Return the lower end for −1, and the upper for 1."""
-        doubt = Z * max(mechanism.spread, MISFIT * abs(beta))
-        at_extreme, _ = scaled_count(seen, beta - sign * doubt, power)
-        by_beta = np.log(max(at_extreme.sum(), 1) / middle)
-        by_chance = Z * np.sqrt(dispersion / middle)
-        return middle * np.exp(sign * np.hypot(by_beta, by_chance))
+    signs = np.array([-1, 1])  # for the lower end, and the upper
+    doubt = Z * max(seen.mechanism.spread, MISFIT * abs(beta))
+    extremes = [scaled_count(seen, other, power)[0].sum() for other in beta - signs * doubt]
+    by_beta = np.log(np.maximum(extremes, 1) / middle)
+    by_chance = Z * np.sqrt(dispersion / middle)
+    ends = middle * np.exp(signs * np.hypot(by_beta, by_chance))
 
     # The named gap explains a part of the stubs.
-    explained = _unanswered(seen, counts)
-    explained += np.bincount(seen.side_of[seen.n_observed : seen.n_named], minlength=len(counts))
-    low = max(end(-1) - explained.sum(), seen.fewest_nameless.sum(), 1)
-    high = np.ceil(end(1) - explained.sum())
-    seen = _with_counts(replace(seen, nameless=EstimatedNodes()), counts - explained)
+    absent = seen.side_of[seen.n_observed : seen.n_named]
+    explained = _unanswered(seen, counts) + np.bincount(absent, minlength=len(counts))
+    low, high = ends - explained.sum()
+    seen = replace(seen, nameless=EstimatedNodes())
+    seen = _with_counts(seen, counts - explained)
     count = seen.nameless.count
-    return seen.with_count(count, (int(low), int(max(high, count))))
+    low = max(low, seen.fewest_nameless.sum(), 1)
+    return seen.with_count(count, (int(low), max(ceil(high), count)))
 
 
 def _named_gap_suffices(seen: Observation) -> bool:
@@ -146,7 +147,7 @@ def _named_gap_suffices(seen: Observation) -> bool:
         is_crawl = seen.mechanism.is_crawl or crawls.lists_frontier(seen)
         return not (is_crawl and np.nansum(seen.stubs))
     assert seen.degrees is not None
-    counts, dispersion = scaled_count(seen, max(getattr(seen.mechanism, "beta", 0), 0))
+    counts, dispersion = scaled_count(seen, max(seen.mechanism.beta, 0))
     theirs = seen.degrees[seen.is_lost[: seen.n_named]]
     relative = np.fmax(theirs / _likely_degrees(seen).mean(), WELL_CONNECTED)
     room = len(seen.missing) + _unanswered(seen, counts).sum()

@@ -7,10 +7,12 @@ from itertools import count, repeat
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+from numpy.random import Generator
+from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from cgin.networks.kernels import search
+from cgin.problem.observed.network import ObservedNetwork
 
 # The mean and the standard deviation of β, as the chapter "Real gaps" fits them.
 PRIOR = (-1.10, 0.77)
@@ -18,9 +20,9 @@ STEEPEST = 5  # past this β, the nodes go all but strictly in order of degree
 GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Mechanism(ABC):
-    """A rule for which nodes go missing first.
+    """A rule for which nodes go missing first. Only a `Selection` sets β and the traits.
 
     Attributes
     ----------
@@ -28,51 +30,72 @@ class Mechanism(ABC):
         The word that selects it.
     meaning : str
         The rule in plain words, to follow "assuming that".
+    beta, spread : float
+        The mean and the standard deviation of β. If β is stated, the spread is 0.
     findings : tuple of str
         What the data showed of who is missing, in sentences.
+    log_odds : pandas.Series, optional
+        By name, what the nodes' known traits add to their log-odds of going missing.
+    predicted : pandas.Series, optional
+        By name, the log(degree + 1) that those traits predict. β acts on the rest.
+    groups : pandas.Series, optional
+        By name, the group of each node, if groups go whole.
     is_crawl : bool
         Whether the observed nodes are those that a crawl reached.
     """
 
     name: str
     meaning: str
-    findings: tuple[str, ...] = field(default=(), kw_only=True)
+    beta: float = 0
+    spread: float = 0
+    findings: tuple[str, ...] = ()
+    log_odds: pd.Series | None = field(default=None, repr=False)
+    predicted: pd.Series | None = field(default=None, repr=False)
+    groups: pd.Series | None = field(default=None, repr=False)
     is_crawl = False
 
     @abstractmethod
-    def order(self, A: csr_array, names: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    def order(self, whole: ObservedNetwork, rng: Generator) -> np.ndarray:
         """Return the positions of a network's nodes, those that go first at the front."""
 
-    def choose(
-        self, A: csr_array, names: np.ndarray, n_lost: int, rng: np.random.Generator
-    ) -> np.ndarray:
+    def choose(self, whole: ObservedNetwork, n_lost: int, rng: Generator) -> np.ndarray:
         """Return the positions of `n_lost` nodes to hide."""
-        return self.order(A, names, rng)[:n_lost]
+        return self.order(whole, rng)[:n_lost]
 
-    def draws(self, rng: np.random.Generator) -> Iterator["Mechanism"]:
-        """Yield without end this mechanism, with a draw of whatever it leaves in doubt."""
-        return repeat(self)
+    def draws(self, rng: Generator) -> Iterator["Mechanism"]:
+        """Yield without end this mechanism, with a fair draw of β if that is in doubt.
+
+        Steps of the golden ratio spread even a few draws evenly.
+        """
+        if not self.spread:
+            return repeat(self)
+        steps = count(rng.random(), GOLDEN_RATIO)
+        return (self.at(self.quantiles(step % 1)) for step in steps)
+
+    def quantiles(self, shares: ArrayLike) -> np.ndarray:
+        """Return the values below which β lies with these probabilities."""
+        return self.beta + self.spread * ndtri(shares)
 
     def at(self, beta: np.ndarray | float) -> "Mechanism":
-        """Return this mechanism with β known, if it has one."""
-        return self
+        """Return this mechanism with β known."""
+        return replace(self, beta=float(beta), spread=0)
 
     def without_traits(self) -> "Mechanism":
         """Return the mechanism for nodes of which nothing is known, not even their names."""
-        return self
+        return replace(self, log_odds=None, predicted=None, groups=None)
 
     @property
     def has_traits(self) -> bool:
         """Whether anything but their ties was learnt of those who go."""
-        return False
+        return self.log_odds is not None or self.predicted is not None
 
     @property
     def is_blind(self) -> bool:
         """Whether all nodes are as likely to go, so that any stretch of an order is a fair draw."""
-        return False
+        by_degree = self.beta or self.spread
+        return isinstance(self, Selection) and not by_degree and self.log_odds is None
 
 
-@dataclass(frozen=True)
 class Selection(Mechanism):
     """A selection model (Little and Rubin 2019, chapter 15): going missing depends on the degree.
 
@@ -80,60 +103,21 @@ class Selection(Mechanism):
 
     To hide a given number, we let nodes go at rates in proportion to these odds. For a small loss
     that is the same model.
-
-    Attributes
-    ----------
-    beta, spread : float
-        The mean and the standard deviation of β. If β is stated, the spread is 0.
-    log_odds : pandas.Series, optional
-        By name, what the nodes' known traits add to a.
-    predicted : pandas.Series, optional
-        By name, the log(degree + 1) that those traits predict. β acts on the rest.
-    groups : pandas.Series, optional
-        By name, the group of each node, if groups go whole.
     """
 
-    beta: float = 0
-    spread: float = 0
-    log_odds: pd.Series | None = field(default=None, compare=False, repr=False)
-    predicted: pd.Series | None = field(default=None, compare=False, repr=False)
-    groups: pd.Series | None = field(default=None, compare=False, repr=False)
-
-    def order(self, A: csr_array, names: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    def order(self, whole: ObservedNetwork, rng: Generator) -> np.ndarray:
+        names = whole.nodes
         beta = next(self.draws(rng)).beta
-        log_degree = np.log1p(np.diff(A.indptr)) - _look_up(self.predicted, names)
+        log_degree = np.log1p(whole.observed_degrees)
+        log_degree -= _look_up(self.predicted, names)
         rates = np.exp(_look_up(self.log_odds, names) + beta * log_degree)
         # Exponential clocks ring in the order of successive weighted draws without replacement.
-        clocks = rng.exponential(size=len(names)) / rates
+        clocks = rng.exponential(1 / rates)
         if self.groups is None:
             return np.argsort(clocks)
         groups, _ = pd.factorize(_look_up(self.groups, names))
-        return np.lexsort([clocks, rng.permutation(len(names))[groups]])
-
-    def draws(self, rng: np.random.Generator) -> Iterator["Selection"]:
-        """Each β is a fair draw. Steps of the golden ratio spread even a few of them evenly."""
-        if not self.spread:
-            return repeat(self)
-        steps = count(rng.random(), GOLDEN_RATIO)
-        return (self.at(self.quantiles(step % 1)) for step in steps)
-
-    def quantiles(self, shares: np.ndarray | float) -> np.ndarray:
-        """Return the values below which β lies with these probabilities."""
-        return self.beta + self.spread * ndtri(shares)
-
-    def at(self, beta: np.ndarray | float) -> "Selection":
-        return replace(self, beta=float(beta), spread=0)
-
-    def without_traits(self) -> "Selection":
-        return replace(self, log_odds=None, predicted=None, groups=None)
-
-    @property
-    def has_traits(self) -> bool:
-        return self.log_odds is not None or self.predicted is not None
-
-    @property
-    def is_blind(self) -> bool:
-        return not (self.beta or self.spread) and self.log_odds is None
+        turns = rng.permutation(len(names))
+        return np.lexsort([clocks, turns[groups]])
 
 
 class Snowball(Mechanism):
@@ -141,25 +125,23 @@ class Snowball(Mechanism):
 
     is_crawl = True
 
-    def order(self, A: csr_array, names: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        shuffled = rng.permutation(len(names))
-        B = A[shuffled][:, shuffled].sorted_indices()
-        reached, _, _ = search(B.indptr, B.indices)
+    def order(self, whole: ObservedNetwork, rng: Generator) -> np.ndarray:
+        shuffled = rng.permutation(whole.n_observed)
+        A = whole.adjacency[shuffled][:, shuffled].sorted_indices()
+        reached, _, _ = search(A.indptr, A.indices)
         return shuffled[reached][::-1]
 
 
 class Latest(Mechanism):
     """The nodes go that are listed last. Generators list nodes in order of arrival."""
 
-    def order(self, A: csr_array, names: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    def order(self, whole: ObservedNetwork, rng: Generator) -> np.ndarray:
         # The true order could be rehearsed only once, so near neighbours in it may trade places.
-        n = len(names)
+        n = whole.n_observed
         return np.argsort(rng.normal(-np.arange(n), n / 20))
 
-    def choose(
-        self, A: csr_array, names: np.ndarray, n_lost: int, rng: np.random.Generator
-    ) -> np.ndarray:
-        return np.arange(len(names) - n_lost, len(names))
+    def choose(self, whole: ObservedNetwork, n_lost: int, rng: Generator) -> np.ndarray:
+        return np.arange(whole.n_observed)[-n_lost:]
 
 
 MECHANISMS = {
@@ -192,8 +174,8 @@ def as_mechanism(mechanism: str | float | Mechanism | None) -> Mechanism:
     return Selection(f"{beta:g}", meaning, beta)
 
 
-def _look_up(values: pd.Series | None, names: np.ndarray) -> np.ndarray:
+def _look_up(values: pd.Series | None, names: np.ndarray) -> np.ndarray | float:
     if values is None:
-        return np.zeros(len(names))
+        return 0
     found = values.reindex(pd.Index(names, object, tupleize_cols=False))
     return found.fillna(values.median()).to_numpy()

@@ -8,7 +8,7 @@ import numpy as np
 
 from cgin.problem.missingness.mechanisms import Mechanism
 from cgin.problem.missingness.split import Split
-from cgin.problem.observed.gaps import NO_PAIRS, NOBODY, Gap
+from cgin.problem.observed.gaps import NO_PAIRS, NOBODY
 from cgin.problem.observed.observation import Observation
 
 
@@ -42,55 +42,57 @@ def rehearse(
     >>> next(rehearse(seen, np.random.default_rng(0)))
     Split(8 observed, 8 hidden, uniform)
     """
-    kept = np.flatnonzero(~seen.nonrespondents | (not respondents_only))
+    kept = seen.respondents if respondents_only else np.arange(seen.n_observed)
     whole = seen.among(kept)
     if respondents_only:
         whole = replace(whole, named=replace(whole.named, blank=NO_PAIRS))
-    gaps = _scaled_gaps(seen, kept)
-    for mechanism, lost in _losses(whole, _groups(seen, whole, share), rng):
+    share_kept = len(kept) / seen.n_observed
+    n_blank = ceil(len(seen.blank_pairs) * share_kept**2)
+    named = replace(seen.named, blank=seen.blank_pairs[:n_blank])
+
+    for mechanism, lost in _losses(seen, whole, share, rng):
         split = Split.of(whole)
-        for gap, nodes in zip(gaps, _deal(lost, gaps, whole, rng), strict=True):
-            split = split.reopen(gap, nodes, rng)
-        if seen.degrees is not None and not seen.is_named:
-            split = split.with_degrees(np.isfinite(seen.degrees[kept]))
+        nameless = lost
+        if named:
+            nameless, with_names = _dealt(lost, seen, whole, rng)
+            split = split.reopen(named, with_names, rng)
+        if not seen.is_named:
+            split = split.hide(nameless)
+            if seen.degrees is not None:
+                true = np.where(np.isnan(seen.degrees[kept]), np.nan, whole.observed_degrees)
+                with_names = split.order[: split.seen.n_named]
+                split.seen = replace(split.seen, degrees=true[with_names])
         split.seen = split.seen.with_mechanism(mechanism)
         yield split
 
 
-def _scaled_gaps(seen: Observation, kept: np.ndarray) -> list[Gap]:
-    """Return the gaps to open among the nodes `kept`. With none, nameless nodes are hidden."""
-    share_kept = len(kept) / seen.n_observed
-    n_blank = ceil(len(seen.blank_pairs) * share_kept**2)
-    named = replace(seen.named, blank=seen.blank_pairs[:n_blank])
-    return [gap for gap in (named, seen.nameless) if gap] or [seen.nameless]
-
-
-def _deal(
+def _dealt(
     lost: np.ndarray,
-    gaps: list[Gap],
+    seen: Observation,
     whole: Observation,
     rng: np.random.Generator,
-) -> list[np.ndarray]:
-    """Share the lost nodes between the gaps. Those that go first lose their names too."""
-    if len(gaps) == 1:
-        return [lost]
-    named, nameless = gaps
-    n_really_lost = named.count + nameless.count
-    n_nameless = max(round(len(lost) * nameless.count / n_really_lost), 1)
-    first, rest = np.split(lost, [n_nameless])
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return those of the lost nodes that lose their names too, as they go first, and the rest."""
+    count = seen.nameless.count
+    if not count:
+        return NOBODY, lost
+    share = count / (count + seen.named.count)
+    n_nameless = max(round(len(lost) * share), 1)
+    rest = lost[n_nameless:]
     if whole.mechanism.has_traits:  # the traits of those with names say nothing of the nameless
-        order = whole.mechanism.without_traits().order(whole.adjacency, whole.nodes, rng)
-        first = order[~whole.nonrespondents[order] & ~np.isin(order, rest)][:n_nameless]
-    return [rest, first]
+        order = whole.mechanism.without_traits().order(whole, rng)
+        lost = order[~np.isin(order, [*rest, *whole.named.silent])]
+    return lost[:n_nameless], rest
 
 
-def _groups(
+def _losses(
     seen: Observation,
     whole: Observation,
     share: float | None,
-) -> list[tuple[np.ndarray, int]]:
-    """Return who can be lost on each side, as a mask, and how many of them are to go."""
-    groups = []
+    rng: np.random.Generator,
+) -> Iterator[tuple[Mechanism, np.ndarray]]:
+    """Yield without end the mechanism with a β drawn, and the nodes of `whole` that it takes."""
+    quotas = []  # for each side, who can go and how many are to
     for side in range(1 + seen.two_mode):
         can_go = ~whole.nonrespondents & (whole.side_of == side)
         n = can_go.sum()
@@ -98,25 +100,18 @@ def _groups(
         if share is not None:
             to_lose = to_lose * share / seen.lost_share if seen.lost_share else share
         if to_lose and n > 1:
-            count = max(round(to_lose * n), 1)
-            groups.append((can_go, min(count, n - 1)))
-    return groups
+            count = np.clip(round(to_lose * n), 1, n - 1)
+            quotas.append((can_go, count))
 
-
-def _losses(
-    whole: Observation,
-    groups: list[tuple[np.ndarray, int]],
-    rng: np.random.Generator,
-) -> Iterator[tuple[Mechanism, np.ndarray]]:
-    """Yield without end the mechanism with a β drawn, and the nodes that it takes."""
     # Blind hiding deals the nodes into folds. Each then goes equally often, so noise cancels.
-    turns = [can_go.sum() / count for can_go, count in groups]
-    folds = round(min(turns, default=1))
+    folds = 1
+    if whole.mechanism.is_blind and quotas:
+        folds = round(min(can_go.sum() / count for can_go, count in quotas))
     for mechanism in whole.mechanism.draws(rng):
-        order = mechanism.order(whole.adjacency, whole.nodes, rng)
-        dealt = [
-            np.resize(order[can_go[order]], (folds, count))  # a row for each fold
-            for can_go, count in groups
-        ]
-        for fold in range(folds if whole.mechanism.is_blind else 1):
-            yield mechanism, np.concatenate([NOBODY, *(hand[fold] for hand in dealt)])
+        order = mechanism.order(whole, rng)
+        dealt = np.empty((folds, 0), int)  # a row for each fold
+        for can_go, count in quotas:
+            hands = np.resize(order[can_go[order]], (folds, count))
+            dealt = np.hstack([dealt, hands])
+        for lost in dealt:
+            yield mechanism, lost

@@ -3,12 +3,15 @@
 Each respondent is a donor. It stands for missing nodes like itself, in proportion to its odds of
 going missing, (degree + 1)^β. This is inverse-probability weighting (Horvitz and Thompson 1952).
 A function that takes an array of `betas` returns a row for each.
+
+Here the count is known, and the ties are sought. `counts.scaled_count` is the reverse: the ties are
+known, from true degrees, and the count is sought.
 """
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from cgin.problem.missingness.mechanisms import Selection
 from cgin.problem.observed.observation import Observation
 
 MOST_DONORS = 20_000  # enough for a relative degree within about a hundredth
@@ -16,14 +19,11 @@ MOST_GROUPS = 50  # of an attribute that predicts degrees
 TELLING = 0.1  # the share of the variance in degree that attributes must explain, to be used
 RIDGE = 0.01  # lets dummies that add up to 1 be fitted together
 ROUNDS = 6  # of the fixed point in `relative_degrees`, which by then moves by under a hundredth
-MEDIAN = np.array([0.5])
 EVEN_SHARES = (np.arange(20) + 0.5) / 20
 
 
-def likely_betas(seen: Observation, shares: np.ndarray = EVEN_SHARES) -> np.ndarray:
+def likely_betas(seen: Observation, shares: ArrayLike = EVEN_SHARES) -> np.ndarray:
     """Return quantiles of β: by default, equally likely ones. A mechanism with no β counts as 0."""
-    if not isinstance(seen.mechanism, Selection):
-        return np.zeros(1)
     return np.unique(seen.mechanism.quantiles(shares))
 
 
@@ -46,19 +46,15 @@ def relative_degrees(
         lost = lost_per_kept(seen, ratios)
         for side, nodes in enumerate(donors):
             degree = seen.observed_degrees[nodes]
-            if degree.any():
-                log_degree = np.log1p(predicted_degrees(degree, lost[:, [side]]))
-                if predicted is None:
-                    ratios[:, side] = _tilt_with_hub(degree, betas, log_degree)
-                else:
-                    ratios[:, side] = _tilt(degree, betas, log_degree - predicted[nodes])
+            if not degree.any():
+                continue
+            if predicted is None:
+                ratios[:, side] = _tilt_with_hub(degree, betas, lost[:, [side]])
+            else:
+                true = predicted_degrees(degree, lost[:, [side]], degree)
+                ratios[:, side] = _tilt(degree, betas, np.log1p(true) - predicted[nodes])
         ratios[:, 1] = ratios[:, len(donors) - 1]
     return ratios
-
-
-def absent_factors(seen: Observation, betas: np.ndarray) -> np.ndarray:
-    """Return the ties of nodes missing by name over those of like observed nodes, on each side."""
-    return relative_degrees(seen, betas, from_attributes(seen) if betas.any() else None)
 
 
 def lost_per_kept(seen: Observation, ratios: np.ndarray) -> np.ndarray:
@@ -66,46 +62,49 @@ def lost_per_kept(seen: Observation, ratios: np.ndarray) -> np.ndarray:
     if seen.sides is None:
         return ratios * seen.n_missing / max(seen.n_observed - 1, 1)
     observed = np.bincount(seen.sides[: seen.n_observed], minlength=2)
-    missing = np.bincount(seen.sides[seen.n_observed :], minlength=2)
-    return (ratios * missing / np.maximum(observed, 1))[:, ::-1]
+    missing = np.bincount(seen.sides) - observed
+    return np.fliplr(ratios * missing / observed.clip(1))  # neighbours are on the other side
 
 
 def silent_factors(seen: Observation, betas: np.ndarray) -> np.ndarray:
     """Return the non-respondents' unknown ties, over those of respondents named as often."""
-    if not (len(seen.named.silent) and betas.any()):
-        return np.ones(len(betas))
-    donors = seen.respondents
-    partners = seen.nonrespondents | seen.directed  # whose ties to a silent node are unknown
-    unknown = (seen.arcs @ partners.astype(float))[donors]
-    if not unknown.any():
-        return np.ones(len(betas))
-    unexplained = np.log1p(seen.observed_degrees[donors]) - from_ties_received(seen)[donors]
-    return _tilt(unknown, betas, unexplained)
+    if len(seen.named.silent) and betas.any():
+        donors = seen.respondents
+        partners = seen.nonrespondents | seen.directed  # whose ties to a silent node are unknown
+        unknown = seen.arcs @ partners.astype(float)
+        if unknown[donors].any():
+            unexplained = np.log1p(seen.observed_degrees) - from_ties_received(seen)
+            return _tilt(unknown[donors], betas, unexplained[donors])
+    return np.ones_like(betas)
 
 
-def tie_factors(seen: Observation, betas: np.ndarray) -> np.ndarray:
-    """Return each named node's unknown ties, over those of a like node that was observed."""
+def tie_factors(seen: Observation, betas: np.ndarray, predicted: np.ndarray | None) -> np.ndarray:
+    """Return each named node's unknown ties, over those of a like node that was observed.
+
+    `predicted` is the result of `from_attributes`, which a caller need find only once.
+    """
     factors = np.ones((len(betas), seen.n_named))
     factors[:, seen.named.silent] = silent_factors(seen, betas)[:, None]
     if len(seen.missing):
-        sides = seen.side_of[seen.n_observed : seen.n_named]
-        factors[:, seen.n_observed :] = absent_factors(seen, betas)[:, sides]
+        absent = range(seen.n_observed, seen.n_named)
+        ratios = relative_degrees(seen, betas, predicted)
+        factors[:, absent] = ratios[:, seen.side_of[absent]]
     return factors
 
 
 def tie_growth(seen: Observation, betas: np.ndarray) -> np.ndarray:
     """Return roughly the logarithm of the whole network's ties over those observed."""
+    predicted = None if seen.nameless else from_attributes(seen)
+    lost = lost_per_kept(seen, relative_degrees(seen, betas, predicted))
+    by_missing = np.log1p(lost).sum(axis=1)
     silent = len(seen.named.silent) / max(len(seen.respondents), 1)
-    ratios = relative_degrees(seen, betas) if seen.nameless else absent_factors(seen, betas)
-    by_missing = np.log1p(lost_per_kept(seen, ratios)).sum(axis=1)
     return by_missing + np.log1p(silent * silent_factors(seen, betas))
 
 
 def from_ties_received(seen: Observation) -> np.ndarray:
-    """Predict each named node's log(degree + 1) from how many respondents named it, or give NaN."""
+    """Predict each observed node's log(degree + 1) from how many respondents named it."""
     received = seen.arcs.T @ (1.0 * ~seen.nonrespondents)
-    received = np.append(received, np.full(len(seen.missing), np.nan))
-    return _regressed(seen, np.log1p(received)[:, None])
+    return _regressed(seen, np.log1p(received))
 
 
 def from_attributes(seen: Observation) -> np.ndarray | None:
@@ -152,14 +151,14 @@ def _donors(seen: Observation, side: int) -> np.ndarray:
     return nodes[:: len(nodes) // MOST_DONORS + 1]
 
 
-def predicted_degrees(degree: np.ndarray, lost: np.ndarray) -> np.ndarray:
-    """Add the ties that each donor lost, of which there are `lost` for each one kept.
+def predicted_degrees(degree: np.ndarray, lost: np.ndarray, donors: np.ndarray) -> np.ndarray:
+    """Add to each `degree` the ties lost, of which the `donors` have `lost` for each one kept.
 
     They go with degree + 1. But where degrees vary less than by chance, as in a lattice, a node
     that kept many lost few. There we take the best linear predictor.
     """
-    mean = degree.mean()
-    variance = degree.var() + 1e-9
+    mean = donors.mean()
+    variance = donors.var() + 1e-9
     slope = mean / (mean + 1) if variance > mean else 1 - mean / variance
     per_tie_kept = np.maximum(lost * slope, -1)
     added = lost * mean + per_tie_kept * (degree - mean)
@@ -172,9 +171,14 @@ def _tilt(values: np.ndarray, betas: np.ndarray, log_degree: np.ndarray) -> np.n
     return odds @ values / odds.sum(axis=1) / values.mean()
 
 
-def _tilt_with_hub(degree: np.ndarray, betas: np.ndarray, log_degree: np.ndarray) -> np.ndarray:
-    """Where hubs go first, the largest leave no donor. So add one of twice the largest degree."""
-    odds = np.exp(betas[:, None] * log_degree)
-    of_hub = np.maximum(betas, 0) * 2.0**betas * odds.max(axis=1)
-    total = odds @ degree + of_hub * 2 * degree.max()
-    return total / (odds.sum(axis=1) + of_hub) / degree.mean()
+def _tilt_with_hub(donors: np.ndarray, betas: np.ndarray, lost: np.ndarray) -> np.ndarray:
+    """The same for the donors' degrees, where those of one degree have the same odds.
+
+    Where hubs go first, the largest leave no donor. So add one of twice the largest degree.
+    """
+    degree, count = np.unique(donors, return_counts=True)
+    true = predicted_degrees(degree, lost, donors)
+    odds = (true + 1) ** betas[:, None]
+    of_hub = betas.clip(0) * 2.0**betas * odds.max(axis=1)
+    total = odds @ (count * degree) + of_hub * 2 * degree[-1]
+    return total / (odds @ count + of_hub) / donors.mean()

@@ -13,7 +13,7 @@ import pandas as pd
 from scipy.special import chdtrc, softmax, xlogy
 
 from cgin.problem.missingness import relative_degree
-from cgin.problem.missingness.mechanisms import STEEPEST, Selection
+from cgin.problem.missingness.mechanisms import STEEPEST, Mechanism
 from cgin.problem.missingness.relative_degree import MOST_GROUPS
 from cgin.problem.observed.observation import Observation
 
@@ -35,11 +35,10 @@ class Trait(NamedTuple):
 
 def with_selection(seen: Observation) -> Observation:
     """Return `seen` with its mechanism updated by the facts, unless that was stated."""
-    prior = seen.mechanism
-    if not (isinstance(prior, Selection) and prior.spread):
+    if not seen.mechanism.spread:
         return seen
     gone = seen.is_lost[: seen.n_named]
-    model, strata = _with_attributes(prior, seen, gone)
+    model, strata = _with_attributes(seen.mechanism, seen, gone)
     model = _with_known_ties(model, seen, gone, strata)
     if seen.degrees is not None:
         model = _updated(model, degree_likelihood(seen, BETAS))
@@ -49,7 +48,7 @@ def with_selection(seen: Observation) -> Observation:
         meaning = "whole groups are missing, and that they are like the other groups"
     else:
         source = "as in real data sets" if seen.degrees is None else "as the true degrees suggest"
-        meaning = f"{in_words(seen, model.quantiles(np.array([0.05, 0.95])))}, {source}"
+        meaning = f"{in_words(seen, model.quantiles([0.05, 0.95]))}, {source}"
     return seen.with_mechanism(replace(model, meaning=meaning))
 
 
@@ -128,7 +127,7 @@ def _of_missing_degrees(true: np.ndarray, mean: np.ndarray, kept: np.ndarray) ->
     return -shape * (relative_total + len(true) * np.log1p(mean))
 
 
-def _updated(model: Selection, log_likelihood: np.ndarray) -> Selection:
+def _updated(model: Mechanism, log_likelihood: np.ndarray) -> Mechanism:
     """Apply Bayes' rule, and keep the mean and the standard deviation of the result."""
     if not model.spread:
         return model
@@ -140,11 +139,11 @@ def _updated(model: Selection, log_likelihood: np.ndarray) -> Selection:
 
 
 def _with_known_ties(
-    model: Selection,
+    model: Mechanism,
     seen: Observation,
     gone: np.ndarray,
     strata: np.ndarray,
-) -> Selection:
+) -> Mechanism:
     """Regress going missing on the degree that the known ties predict, within the `strata`.
 
     The slope is Peto's one-step estimate: the score over the information (Yusuf et al. 1985).
@@ -153,6 +152,7 @@ def _with_known_ties(
     evidence = "what else is known of them"
     if len(seen.named.silent):
         predicted = relative_degree.from_ties_received(seen)
+        predicted = np.pad(predicted, (0, len(seen.missing)), constant_values=np.nan)
         evidence = "the ties received"
     if predicted is None:
         return model
@@ -180,10 +180,10 @@ def _with_known_ties(
 
 
 def _with_attributes(
-    model: Selection,
+    model: Mechanism,
     seen: Observation,
     gone: np.ndarray,
-) -> tuple[Selection, np.ndarray]:
+) -> tuple[Mechanism, np.ndarray]:
     """Add the traits that clearly go with being missing. Return also the strata that they form.
 
     They are taken one at a time, by a likelihood-ratio test with Bonferroni's correction.
@@ -200,7 +200,7 @@ def _with_attributes(
     return model, strata
 
 
-def _with_trait(model: Selection, seen: Observation, gone: np.ndarray, trait: Trait) -> Selection:
+def _with_trait(model: Mechanism, seen: Observation, gone: np.ndarray, trait: Trait) -> Mechanism:
     """Add a trait's odds ratio. Half a node in each cell keeps it finite (Haldane 1956)."""
     having = gone[trait.values == 1]
     lacking = gone[trait.values == 0]
@@ -269,7 +269,7 @@ def _times(log_ratio: float, error: float) -> str:
     return f"{ratio:,g} times as high (95% interval {low:,g} to {high:,g})"
 
 
-def _with_log_odds(model: Selection, seen: Observation, added: np.ndarray) -> Selection:
+def _with_log_odds(model: Mechanism, seen: Observation, added: np.ndarray) -> Mechanism:
     log_odds = _by_name(seen, np.nan_to_num(added - np.nanmean(added)))
     return replace(model, log_odds=log_odds + (0 if model.log_odds is None else model.log_odds))
 

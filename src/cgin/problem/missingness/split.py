@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from cgin.checks import share_of_nodes, whole_number
 from cgin.problem.missingness.mechanisms import Mechanism, as_mechanism
 from cgin.problem.observed.from_graph import ALL_TIES_KNOWN, whole_network
-from cgin.problem.observed.gaps import NO_PAIRS, NOBODY, Gap, NamelessNodes
+from cgin.problem.observed.gaps import NO_PAIRS, NOBODY, NamelessNodes, UnknownPairs
 from cgin.problem.observed.observation import Observation
 
 
@@ -44,7 +44,7 @@ class Split:
     whole: Observation
     seen: Observation
     order: np.ndarray
-    lost: np.ndarray
+    lost: np.ndarray = NOBODY
 
     def __init__(
         self,
@@ -52,12 +52,14 @@ class Split:
         hidden: Iterable[Hashable],
         mechanism: str | float | Mechanism = "uniform",
     ) -> None:
-        self.whole = replace(whole_network(graph), mechanism=as_mechanism(mechanism))
+        self.whole = whole_network(graph).with_mechanism(as_mechanism(mechanism))
         try:
             self.lost = self.whole.positions_of(dict.fromkeys(hidden))
         except KeyError as error:
             raise ValueError(f"Cannot hide {error}, as the network has no such node.") from None
-        self.seen, self.order = _made_nameless(self.whole, self.lost)
+        split = Split.of(self.whole).hide(self.lost)
+        self.seen = split.seen
+        self.order = split.order
 
     @classmethod
     def of(cls, whole: Observation) -> "Split":
@@ -65,25 +67,29 @@ class Split:
         split = cls.__new__(cls)
         split.whole = split.seen = whole
         split.order = np.arange(whole.size)
-        split.lost = NOBODY
         return split
 
     def hide(self, nodes: np.ndarray) -> "Split":
         """Take `nodes` away, and leave only their number and their sides."""
-        seen, order = _made_nameless(self.seen, self._positions(nodes))
-        return self._then(seen, nodes, order)
+        seen = self.seen
+        observed, gone = self._parted(nodes)
+        absent = np.arange(seen.n_observed, seen.n_named)
+        nameless = NamelessNodes(len(gone))
+        if seen.sides is not None:
+            nameless = replace(nameless, sides=seen.sides[gone], sides_known=True)
+        left = replace(seen.among(observed, absent), nameless=nameless)
+        return self._then(left, nodes, np.r_[observed, absent, gone])
 
     def hide_named(self, nodes: np.ndarray) -> "Split":
         """Take away all ties of `nodes`, and leave their names and attributes."""
-        gone = self._positions(nodes)
-        observed = np.delete(np.arange(self.seen.n_observed), gone)
-        seen = self.seen.among(observed, gone)
-        return self._then(seen, nodes, np.append(observed, gone))
+        observed, gone = self._parted(nodes)
+        left = self.seen.among(observed, gone)
+        return self._then(left, nodes, np.r_[observed, gone])
 
     def silence(self, nodes: np.ndarray, blank: np.ndarray = NO_PAIRS) -> "Split":
         """Take away the answers of `nodes`, and those on the `blank` pairs of `seen`."""
         seen = self.seen
-        silent = np.union1d(seen.named.silent, self._positions(nodes))
+        silent = np.union1d(seen.named.silent, self.kept.searchsorted(nodes))
         gone, to_silent = np.isin(seen.ends, silent).T
         if not seen.directed:
             # Either end reports a tie, and one between two real non-respondents stays known.
@@ -98,38 +104,32 @@ class Split:
         )
         return self._then(seen, nodes)
 
-    def reopen(self, gap: Gap, nodes: np.ndarray, rng: np.random.Generator) -> "Split":
+    def reopen(self, gap: UnknownPairs, nodes: np.ndarray, rng: np.random.Generator) -> "Split":
         """Lose `nodes` as those of `gap` were lost, and leave as many pairs blank as it does."""
-        if isinstance(gap, NamelessNodes):
-            return self.hide(nodes)
         n_absent = ceil(len(nodes) * len(gap.absent) / max(gap.count, 1))
-        if len(gap.silent):
-            n_absent = min(n_absent, max(len(nodes) - 1, 0))
+        if len(gap.silent):  # then one at least is silent here too
+            n_absent = min(n_absent, len(nodes[1:]))
         split = self.hide_named(nodes[:n_absent])
         n = split.seen.n_observed
         first = rng.integers(n, size=len(gap.blank))
         second = (first + rng.integers(1, max(n, 2), len(first))) % n
         return split.silence(nodes[n_absent:], np.column_stack([first, second]))
 
-    def with_degrees(self, is_known: np.ndarray) -> "Split":
-        """Give `seen` the true degrees of those nodes of `whole` that the mask `is_known` marks."""
-        degrees = np.where(is_known, self.whole.observed_degrees, np.nan)
-        seen = replace(self.seen, degrees=degrees[self.order[: self.seen.n_named]])
-        return self._then(seen, NOBODY)
-
-    def _positions(self, nodes: np.ndarray) -> np.ndarray:
-        return np.searchsorted(self.kept, nodes)
+    def _parted(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the positions in `seen` of the other observed nodes, and of `nodes`."""
+        gone = self.kept.searchsorted(nodes)
+        return np.delete(np.arange(self.seen.n_observed), gone), gone
 
     def _then(
         self,
         seen: Observation,
         lost: np.ndarray,
-        order: np.ndarray | None = None,
+        order: np.ndarray | slice = slice(None),
     ) -> "Split":
         """Return the next split, whose `seen` may have this one's positions in a new `order`."""
         split = Split.of(self.whole)
         split.seen = seen
-        split.order = self.order if order is None else self.order[order]
+        split.order = self.order[order]
         split.lost = np.append(self.lost, lost)
         return split
 
@@ -172,17 +172,6 @@ class Split:
         return f"Split({len(self.kept)} observed, {self.n_missing} hidden, {self.mechanism})"
 
 
-def _made_nameless(seen: Observation, gone: np.ndarray) -> tuple[Observation, np.ndarray]:
-    """Return `seen` without the nodes `gone`, and each of its new positions' old one."""
-    observed = np.delete(np.arange(seen.n_observed), gone)
-    absent = np.arange(seen.n_observed, seen.n_named)
-    nameless = NamelessNodes(len(gone))
-    if seen.sides is not None:
-        nameless = replace(nameless, sides=seen.sides[gone], sides_known=True)
-    left = replace(seen.among(observed, absent), nameless=nameless)
-    return left, np.concatenate([observed, absent, gone])
-
-
 def hide_nodes(
     graph: Any,
     fraction: float = 0.2,
@@ -220,7 +209,7 @@ def hide_nodes(
     fraction = share_of_nodes(fraction)
     # A stream of its own, so that a method given the same seed cannot echo these draws.
     rng = np.random.default_rng([whole_number("seed", seed, 0), 1])
-    whole = replace(whole_network(graph), mechanism=as_mechanism(mechanism))
-    count = min(max(round(fraction * whole.size), 1), whole.size - 1)
-    hidden = whole.mechanism.choose(whole.adjacency, whole.nodes, count, rng)
+    whole = whole_network(graph).with_mechanism(as_mechanism(mechanism))
+    count = np.clip(round(fraction * whole.size), 1, whole.size - 1)
+    hidden = whole.mechanism.choose(whole, count, rng)
     return Split.of(whole).hide(hidden)
