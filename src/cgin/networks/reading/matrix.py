@@ -5,51 +5,35 @@ from dataclasses import replace
 
 import numpy as np
 
-from cgin.networks.reading.cells import (
-    SAMPLE,
-    Cells,
-    Names,
-    Options,
-    Rows,
-    Table,
-    numbered,
-    numeric,
-)
-from cgin.networks.reading.columns import has_plain_ends
-from cgin.networks.reading.header import MAX_TITLE_ROWS, TOTAL, count_titles
-from cgin.networks.reading.names import bare
+from cgin.networks.reading import columns, header, names
+from cgin.networks.reading.cells import SAMPLE, Cells, Options, Rows, Table, numbered, numeric
 from cgin.networks.reading.ties import BLANK, CODES, cell_value, take_matrix
 from cgin.networks.simplify import Listing
 from cgin.options import option
 
 MAX_CELLS = 100_000_000
-MANGLED = re.compile(r"[^\w\u0300-\u036f]|^[XV](?=\d)")
+MANGLED = re.compile(r"[^\w\u0300-\u036f]|^[XV](?=\d)")  # R heads "A-Li" as "A.Li", and 1 as "X1"
 
 
 def read_matrix(table: Table, options: Options) -> Listing | None:
     """Return the edges of a matrix, or None if the table is not one."""
-    asked, two_mode = options.format in ("matrix", "incidence"), options.format == "incidence"
+    two_mode = options.format == "incidence"
+    asked = two_mode or options.format == "matrix"
     titles = _count_titles(table)
     rows = table.rows[titles:]
-    if not asked and len(rows) > max(SAMPLE, 2 * max(map(len, rows))):
-        rows = rows[:SAMPLE]  # too tall to be square, but it may yet be an incidence matrix
-    top, side, cells = _frame(rows, options.header)
-    grid = _grid(top, side, cells, table.lines[titles + bool(top) :], asked, options.na_words)
-    if grid is None:
+    is_tall = not asked and len(rows) > max(SAMPLE, 2 * table.width)  # so its start will tell
+    top, side, cells = _frame(rows[:SAMPLE] if is_tall else rows, options.header)
+    is_sure = asked or (len(top) > 2 and top == side and not numeric(top))
+    whole = _grid(cells, top, table.lines[titles + bool(top) :], is_sure, options)
+    if whole is None or not (asked or whole.shape[1] > 2 or (side and whole.shape[1] == 2)):
         return None
-    width = grid.shape[1]
-    if _ends_in_sums(side, top, grid):
-        side, grid = side[:-1], grid[:-1]
-    if _ends_in_sums(top, side, grid.T) and top[-1] not in side:
-        top, grid = top[:-1], grid[:, :-1]
-    # R turns the heading "Ana Lee" into "Ana.Lee", and "1" into "X1".
-    above, beside = ([bare(MANGLED.sub("", name)) for name in names] for names in (top, side))
-    if above == beside:
+    grid = _without_margins(top, side, whole)
+    if list(map(_unmangled, top)) == list(map(_unmangled, side)):
         top = side
     one_mode = _is_one_mode(top, side, grid, asked)
-    if one_mode and titles + len(rows) < len(table.rows):
+    if one_mode and is_tall:
         return read_matrix(table, replace(options, format="matrix"))
-    if not asked and has_plain_ends(rows[0]) and not (side and one_mode):
+    if not asked and columns.has_plain_ends(rows[0]) and not (side and one_mode):
         return None
     if not two_mode and not one_mode:
         if not asked and not _is_incidence(side, grid, rows[0]):
@@ -59,18 +43,21 @@ def read_matrix(table: Table, options: Options) -> Listing | None:
             f"are not the same nodes. Give {option('format', 'incidence')} for two kinds of node, "
             "such as people and events. If rows are edges, head their ends source and target."
         )
-    if table.spaced and any(len(r) not in (width, i, i + 1) for i, r in enumerate(cells)):
-        raise ValueError("The matrix has rows of different lengths. Write 0 in its empty cells.")
-    misspelt = [(a, b) for a, b in zip(side, top, strict=False) if a not in top and b not in side]
-    if not asked and len(side) == len(top) > 2 * len(misspelt) and misspelt:
+    for i, row in enumerate(cells[: len(grid)]):
+        if table.spaced and len(row) not in (whole.shape[1], i, i + 1):
+            raise ValueError(
+                "The matrix has rows of different lengths. Write 0 in its empty cells."
+            )
+    strays = set(side).difference(top)
+    if not asked and len(side) == len(top) > 2 * len(strays) > 0:
         raise ValueError(
-            f"The matrix has the row {misspelt[0][0]!r} but the column {misspelt[0][1]!r}. Spell "
-            f"them alike, or give {option('format', 'matrix')} if they are two nodes."
+            f"The matrix has the row {min(strays)!r} but the column {min({*top} - {*side})!r}. "
+            f"Spell them alike, or give {option('format', 'matrix')} if they are two nodes."
         )
     table.drop_titles(titles)
     listing = table.listing
     listing.kind = "incidence matrix" if two_mode else "adjacency matrix"
-    if top and side and (len(rows) > len(grid) + 1 or len(rows[0]) > grid.shape[1] + 1):
+    if grid.size < whole.size:
         listing.losses.append("left out totals or notes")
     if not (top or side):
         listing.notes.append("no names, so nodes are numbered from 1")
@@ -80,62 +67,75 @@ def read_matrix(table: Table, options: Options) -> Listing | None:
     return take_matrix(listing, side or down, top or across, grid, two_mode, options.na)
 
 
+def _unmangled(name: str) -> str:
+    return names.bare(MANGLED.sub("", name))
+
+
 def _count_titles(table: Table) -> int:
     rows = table.rows
-    if all(len(row) == i + 1 and numeric(row) for i, row in enumerate(rows)):
+    if all(len(row) == i and numeric(row) for i, row in enumerate(rows, 1)):
         return 0  # a lower triangle starts with one cell
-    for k, row in enumerate(rows[: min(MAX_TITLE_ROWS, len(rows) - 2)]):
-        side = {rows[k + 1][0], rows[k + 2][0]} - {""}
-        if not row[0] and len(side.intersection(row)) == 2:
+    for k, row in enumerate(rows[: header.MAX_TITLE_ROWS]):
+        side = {below[0] for below in rows[k + 1 : k + 3]}
+        if not row[0] and len(side.intersection(filter(None, row))) == 2:
             return k
-    return count_titles(table)
+    return header.count_titles(table)
 
 
-def _frame(rows: Rows, header: bool | None) -> tuple[Cells, Cells, Rows]:
-    """Part the names along the top and the side from the cells."""
+def _frame(rows: Rows, has_top: bool | None) -> tuple[Cells, Cells, Rows]:
+    """Part the names along the top and the side from the cells. The names may be numbers."""
     first, *rest = rows
-    starts = [row[0] for row in rest]
-    one_short = all(len(row) == len(first) + 1 for row in rest)
-    if header is None:
-        header = _is_header(first, rest, starts, one_short)
-    top, body = (first, rest) if header else ([], rows)
-    cells = [row[1:] for row in body]
-    side = [row[0] for row in body]
-    no_corner = header and (first == starts or one_short)
-    corner = header and (not first[0] or len(first) == len(rest) + 1)
-    if not (no_corner or corner or None in map(cell_value, side) or _is_hollow(cells)):
-        return top, [], body
-    if not no_corner:
-        top = top[1:]
-    while side and side[0] in top and side[-1] not in top and not cells[-1]:  # a note below
-        del side[-1], cells[-1]
-    return top, side, cells
-
-
-def _is_header(first: Cells, rest: Rows, starts: Cells, one_short: bool) -> bool:
-    """Say whether the first row holds names, which may be numbers."""
     corner, *others = first
-    distinct = len(set(first))
-    if None in map(cell_value, others) or (not corner and distinct == len(first) > 2):
-        return True
-    if others == starts and distinct > 2 and corner not in starts and not numeric([corner]):
-        return True
-    counts_up = first in (numbered(distinct, 0), numbered(distinct))
-    is_numbered = len(first) == distinct > 3 and (one_short or counts_up)
-    return distinct == len(rest) and (is_numbered or _is_hollow(rest))
+    starts = [row[0] for row in rest]
+    is_short = all(len(row) == len(first) + 1 for row in rest)  # R writes no corner
+    if has_top is None:
+        size = len(first)
+        counts_up = size > 3 and first in (numbered(size, 0), numbered(size))
+        is_on_square = size == len(rest) and (is_short or counts_up or _is_hollow(rest))
+        is_repeated = others == starts and not numeric([corner])
+        all_differ = len(set(first)) == size > 2
+        has_top = _has_text(others) or (all_differ and (not corner or is_repeated or is_on_square))
+    if not has_top:
+        rest = rows
+        first = others = []
+    side = [row[0] for row in rest]
+    cells = [row[1:] for row in rest]
+    if has_top and (is_short or first == side):
+        return first[:], side, cells
+    if has_top and (not corner or len(others) == len(rest)) or _has_text(side) or _is_hollow(cells):
+        return others, side, cells
+    return first, [], rest
+
+
+def _has_text(cells: Cells) -> bool:
+    return None in map(cell_value, cells)
+
+
+def _without_margins(top: Cells, side: Cells, grid: np.ndarray) -> np.ndarray:
+    """Return the cells without the notes below them and the totals. Their names are removed too."""
+    while side and side[0] in top and side[-1] not in top and (grid[-1] == BLANK).all():
+        side.pop()
+        grid = grid[:-1]
+    if _ends_in_sums(side, top, grid):
+        side.pop()
+        grid = grid[:-1]
+    if _ends_in_sums(top, side, grid.T) and top[-1] not in side:
+        top.pop()
+        grid = grid[:, :-1]
+    return grid
 
 
 def _ends_in_sums(side: Cells, top: Cells, grid: np.ndarray) -> bool:
     """Say whether the last row adds up the others, and hardly by chance."""
     if len(side) < 3 or not top:
         return False
-    cells = np.nan_to_num(grid, neginf=0)
-    sums, last = cells[:-1].sum(axis=0), cells[-1]
-    adds_up = np.allclose(sums[:-1], last[:-1]) and np.isclose(last[-1], [0, sums[-1]]).any()
+    above, (last,) = np.split(np.nan_to_num(grid, neginf=0), [-1])
+    adds_up = np.isclose(above.sum(axis=0), last)
+    adds_up[-1] |= last[-1] == 0  # the corner may be blank
     # A node that is tied to each of the others may equal the sums too, but has no larger cells.
-    larger = (last > cells[:-1].max(axis=0)).sum()
-    is_called_total = TOTAL.fullmatch(side[-1]) and (larger or side[-1] not in top)
-    return bool(adds_up and last.any() and (is_called_total or larger > 2))
+    larger = (last > above.max(axis=0)).sum()
+    is_called_total = header.TOTAL.fullmatch(side[-1]) and (larger or side[-1] not in top)
+    return adds_up.all() and (is_called_total or larger > 2)
 
 
 def _is_hollow(rows: Rows) -> bool:
@@ -145,29 +145,26 @@ def _is_hollow(rows: Rows) -> bool:
 
 
 def _grid(
-    top: list, side: list, cells: Rows, lines: list, strict: bool, na: Names
+    cells: Rows, top: Cells, lines: list, is_sure: bool, options: Options
 ) -> np.ndarray | None:
-    """Return the cells as numbers, or None if the table cannot be a matrix."""
-    width = max([len(top), *map(len, cells)])
-    if not cells or not width or (not strict and width < 3 - bool(side)):
-        return None
+    """Return the cells as numbers. Text gives None, or an error if the table `is_sure` a matrix."""
+    width = max(map(len, [top, *cells]))
     if max(width, len(cells)) * width > MAX_CELLS:
         raise ValueError(f"A matrix may have at most {MAX_CELLS:,} cells. List its edges instead.")
-    strict = strict or (len(top) > 2 and top == side and not numeric(top))
-    values = dict.fromkeys(na, np.nan)
+    values: dict = dict.fromkeys(options.na_words, np.nan)
     grid = np.full((len(cells), width), BLANK)
     for i, row in enumerate(cells):
         for cell in set(row).difference(values):
-            if (value := cell_value(cell)) is None or value == np.inf:
-                if not strict:
+            values[cell] = cell_value(cell)
+            if values[cell] in (None, np.inf):
+                if not is_sure:
                     return None
                 raise ValueError(
                     f"Line {lines[i]} of the matrix holds {cell!r}. Write a number, 0 for no edge, "
                     "or NA where it is unknown."
                 )
-            values[cell] = value
-        grid[i, : len(row)] = list(map(values.__getitem__, row))
-    return grid
+        grid[i, : len(row)] = list(map(values.get, row))
+    return grid if grid.size else None
 
 
 def _is_one_mode(top: Cells, side: Cells, grid: np.ndarray, asked: bool) -> bool:
@@ -175,13 +172,16 @@ def _is_one_mode(top: Cells, side: Cells, grid: np.ndarray, asked: bool) -> bool
     if top and side:
         common = set(top) & set(side)
         # People who did not answer have a column but no row. Numbers can coincide by chance.
-        named = len(common) > 1 and not numeric(common)
-        return set(top) == set(side) or named or (asked and bool(common))
+        are_named = len(common) > 1 and not numeric(common)
+        return set(top) == set(side) or are_named or (asked and bool(common))
     height, width = grid.shape
-    if height != width or asked or height > 5:
-        return height == width
-    even = (grid == grid.T).all() and len(set(grid.diagonal())) == 1
-    return even or not (grid.diagonal() > 0).any() or CODES.issuperset(grid[grid > 1])
+    if height != width:
+        return False
+    # A few edges with as many numbers each are a square too, but have no such order.
+    diagonal = grid.diagonal()
+    is_even = (grid == grid.T).all() and len(set(diagonal)) == 1
+    is_regular = is_even or not (diagonal > 0).any() or CODES.issuperset(grid[grid > 1])
+    return asked or is_regular or (height > 5 and not columns.named_ends(top))
 
 
 def _is_incidence(side: Cells, grid: np.ndarray, first: Cells) -> bool:
