@@ -81,7 +81,7 @@ def test_like_names_stay_apart_and_are_pointed_out(read):
     [
         ({"format": "pdf"}, "Choose from: edges"),
         ({"columns": "source"}, "two names or numbers"),
-        ({"columns": "source,goal"}, "no column 'goal'.*'source', 'target'"),
+        ({"columns": "source,goal"}, "no column 'goal'.*'source' and 'target'"),
         ({"columns": (0, 1)}, "from 1 to 2"),
         ({"columns": "1,source"}, "two different"),
         ({"encoding": "klingon"}, "Unknown encoding"),

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import combinations
 
 from cgin.networks.reading.cells import (
@@ -13,30 +14,35 @@ from cgin.networks.reading.cells import (
     Names,
     all_match,
     describe,
-    numeric,
 )
 from cgin.networks.words import WEIGHTS, shape, words
 from cgin.options import option
 
-_SOURCES = "source src from sender origin orig ego caller citing follower von quelle origen"
-_TARGETS = """target tgt trg dst dest destination to receiver recipient alter callee cited followee
-followed nach ziel destino cible"""
-SOURCES, TARGETS = set(_SOURCES.split()), set(_TARGETS.split())
+SOURCES = set(
+    words("source src from sender origin orig ego caller citing follower von quelle origen")
+)
+TARGETS = set(
+    words("""target tgt trg dst dest destination to receiver recipient alter callee cited followee
+    followed nach ziel destino cible""")
+)
 OPPOSITES = {"1": "2", "a": "b", "u": "v", "i": "j", "start": "end", "one": "two", "tail": "head"}
 SIDES = [(SOURCES, TARGETS), *(({a}, {b}) for a, b in OPPOSITES.items())]
 # Headings of columns that describe an edge, and cannot be one of its ends.
 TIMES = {"time", "timestamp", "date", "day", "t"}
 KINDS = {"type", "interaction", "relation", "relationship"}
-_DETAILS = "year wave duration score rating age port unnamed index inferred"
-DETAILS = WEIGHTS | TIMES | KINDS | set(_DETAILS.split())
+DETAILS = WEIGHTS.union(
+    TIMES, KINDS, words("year wave duration score rating age port unnamed index inferred")
+)
 ROW_NUMBERS = {"id", "no", "nr", "row", "edge", "edge id", "key", ""}
-NOMINATIONS = {"friend", "choice", "nomination", "alter", "contact", "neighbour", "neighbor"}
-_NOUNS = """id ids name names node nodes vertex vertices label person people user users member actor
-friend contact partner colleague respondent participant student employee manager author coauthor
-gene protein parent child subject object head tail first second left right who whom neighbour
-neighbor item group paper city country nominator nominee column col email account friends
-predator prey bait mentor mentee company supplier customer buyer seller lender borrower"""
-NOUNS = set(_NOUNS.split())
+NOMINATIONS = set(words("friend choice nomination alter contact neighbour neighbor"))
+NOUNS = set(
+    words("""id ids name names node nodes vertex vertices label person people user users member
+    actor friend contact partner colleague respondent participant student employee manager author
+    coauthor gene protein parent child subject object head tail first second left right who whom
+    neighbour neighbor item group paper city country nominator nominee column col email account
+    friends predator prey bait mentor mentee company supplier customer buyer seller lender
+    borrower""")
+)
 HEADINGS = NOUNS | DETAILS | SOURCES | TARGETS
 CHANCE = 3  # so many small numbers can be in any two columns
 ARROWS = {"-", "--", "->", "<->", "-->", "→"}
@@ -49,14 +55,16 @@ def named_ends(heads: Cells) -> list[int]:
     titles = list(map(words, heads))
     found = []
     for left, right in SIDES:
-        sources, targets = _stems(titles, left), _stems(titles, right)
-        for stem in sources.keys() & targets.keys():
+        sources = _stems(titles, left)
+        for stem, target in _stems(titles, right).items():
+            source = sources.get(stem, target)
             is_series = "1" in left and (not any(map(str.isalpha, stem)) or (*stem, "3") in titles)
-            is_detail = DETAILS.intersection(stem) and stem != ("w",)
-            if sources[stem] != targets[stem] and not is_series and not is_detail:
-                is_plain = left is SOURCES and not stem
-                found.append([not is_plain, sources[stem], targets[stem]])
-    return min(found, default=[])[1:]
+            is_detail = DETAILS.intersection(stem) - {"w"}
+            if source != target and not is_series and not is_detail:
+                if left is SOURCES and not stem:
+                    return [source, target]
+                found.append([source, target])
+    return min(found, default=[])
 
 
 def _stems(titles: list[tuple], side: Names) -> dict:
@@ -79,11 +87,9 @@ def find_column(columns: Columns, name: str, keyword: str = "columns") -> Column
         return columns[int(name) - 1]
     if alike := [column for column in columns if column.head.lower() == name.lower()]:
         return max(alike, key=lambda column: column.head == name)
-    heads = ", ".join(repr(column.head) for column in columns if column.head)
-    known = heads and f"one of {heads}, or "
     raise ValueError(
-        f"There is no column {name!r}. {option(keyword)} takes {known}a number from 1 to "
-        f"{len(columns)}."
+        f"There is no column {name!r}. {option(keyword)} takes a heading, or a number from 1 to "
+        f"{len(columns)}. The columns are {describe(*columns)}."
     )
 
 
@@ -94,7 +100,8 @@ def series(columns: Columns) -> Columns:
         title = column.title
         if len(title) > 1 and title[-1].isdigit() and title[0] not in DETAILS:
             runs[title[:-1]].append(column)
-    return max((run for run in runs.values() if len(run) > 1), key=len, default=[])
+    run = max(runs.values(), key=len, default=[])
+    return run if len(run) > 1 else []
 
 
 def choose_ends(columns: Columns, cure: str) -> Columns:
@@ -105,12 +112,14 @@ def choose_ends(columns: Columns, cure: str) -> Columns:
         if "weight" in map(str.lower, heads):
             raise ValueError(f"An edge needs two columns beside its weight. {cure}")
         return named or columns
-    if has_plain_ends(heads) and named[0].title != ("from",):  # which may head years or dates
-        return named
-    if named and all_match(DATE, named[0].names):
-        named = []
-    elif has_plain_ends(heads) and not named[0].numeric:
-        return named
+    if named:
+        source = named[0]
+        are_dates = all_match(DATE, source.names)
+        may_be_period = source.title == ("from",) and (are_dates or source.numeric)
+        if has_plain_ends(heads) and not may_be_period:
+            return named
+        if are_dates:
+            named = []
     free = [column for column in columns if not _is_detail(column, columns)]
     ends = named or (free + columns)[:2]
     if _is_matrix(columns, heads, ends):
@@ -119,24 +128,29 @@ def choose_ends(columns: Columns, cure: str) -> Columns:
             "only its cells, with names on the top and the left. If each column is an edge, "
             f"transpose it. If each row is: {cure}"
         )
-    rivals = _nominations(columns) or (_rival_pair(free, named) if len(free) > 1 else columns)
-    if not rivals and not named:
-        rivals = _rival_third(columns, *free)
+    if len(free) < 2:
+        rivals = columns
+    else:
+        rivals = _nominations(columns) + _rival_pair(free, named)
+        if not named:
+            rivals += _rival_thirds(columns, *free)
     if rivals:
-        doubtful = [column for column in columns if column in ends or column in rivals]
-        listed = describe(*doubtful[:8])
-        raise ValueError(f"It is not clear which of the columns {listed} are the ends. {cure}")
+        doubtful = [column for column in columns if column in ends + rivals]
+        raise ValueError(
+            f"It is not clear which of the columns {describe(*doubtful[:8])} are the ends. {cure}"
+        )
     return ends
 
 
 def _is_detail(column: Column, columns: Columns) -> bool:
     """Say whether a column holds only row numbers, dates, times, measurements or arrows."""
-    names, title = column.names, column.title
+    names = column.names
     if names <= ARROWS or all_match(DATE, names):
         return True
     if column.numeric and any(map(DECIMAL.fullmatch, names)):
         return True
     if any(other.head for other in columns):
+        title = column.title
         is_serial = len(names) == len(column.cells) and " ".join(title) in ROW_NUMBERS
         return is_serial or not DETAILS.isdisjoint(title[:1] + title[-1:])
     first, second, third = columns[:3]
@@ -144,20 +158,18 @@ def _is_detail(column: Column, columns: Columns) -> bool:
         return False
     if column is not first:
         return len(set(column.cells)) == 1
-    if names & second.names or not second.names & third.names:
-        return False
-    # It comes before two columns of the same names.
-    return not second.numeric or all(map(CLOCK.fullmatch, names))
+    leads_ends = second.names & third.names and not names & second.names
+    return bool(leads_ends) and (not second.numeric or all(map(CLOCK.fullmatch, names)))
 
 
 def _is_matrix(columns: Columns, heads: Cells, ends: Columns) -> bool:
     """Say whether the ends are mostly 0, or are the headings, or the table is wider than tall."""
     height = len(ends[0].cells)
     zeros = min(end.cells.count("0") + end.cells.count("0.0") for end in ends)
-    on_top = [head for head in ends[0].names.intersection(heads) if not numeric([head])]
+    on_top = [head for head in ends[0].names.intersection(heads) if not head.isdecimal()]
     if 3 < height < 3 * zeros or len(on_top) > 2:
         return True
-    if len(columns) < max(6, height) or named_ends(heads):
+    if len(columns) < max(6, height) or (named_ends(heads) and len(columns) > height):
         return False
     return all(column.numeric for column in columns[1:]) or (height < 3 and not any(heads))
 
@@ -165,7 +177,7 @@ def _is_matrix(columns: Columns, heads: Cells, ends: Columns) -> bool:
 def _nominations(columns: Columns) -> Columns:
     """In "name, friend 1, friend 2", the ends are not the two friends."""
     if run := series(columns):
-        names = set().union(*(column.names for column in run))
+        names = {name for column in run for name in column.names}
         stem = set(run[0].title)
         for column in columns[: run[0].place]:
             is_chosen = _is_among(column.names, names) and not stem & (NOUNS | {"v"})
@@ -192,29 +204,29 @@ def _rival_pair(free: Columns, named: Columns) -> Columns:
     return []
 
 
-def _rival_third(columns: Columns, a: Column, b: Column, *later: Column) -> Columns:
-    """Return a column beside the first two, `a` and `b`, that may hold nodes too."""
+def _rival_thirds(columns: Columns, a: Column, b: Column, *later: Column) -> Iterator[Column]:
+    """Yield the columns beside the first two, `a` and `b`, that may hold nodes too."""
     unlike = a.numeric != b.numeric
     before = columns[a.place - 1]
     if a.place and before.title == ("id",):  # perhaps of a node: "id, boss, years"
-        noun, other_noun = NOUNS.intersection(a.title), NOUNS.intersection(b.title)
+        noun = NOUNS.intersection(a.title)
+        other_noun = NOUNS.intersection(b.title)
         if unlike or (a.numeric and not (noun and other_noun and noun != other_noun)):
-            return [before]
+            yield before
     is_timed = any(column.head and column.holds_times for column in columns[:3])
     if is_timed and not a.names & b.names and len(a.cells) in (len(a.names), len(b.names)):
-        return [a, b, *later]  # a form's, whose respondents nobody chose
+        yield from (a, *later)  # a form's, whose respondents nobody chose
     names = a.names | b.names
     for c in later:  # numbers are shared by chance, but an edge list seldom has blank ends
         if len(c.names & names) > CHANCE and (not c.numeric or "" in b.cells):
-            return [c]
+            yield c
     for c in later[:1]:
         third = {name for name in c.names if name.lower() not in ABSENT}
-        if _is_among(third, names):
-            neighbours = not c.numeric or third != set(c.cells)
+        if c.numeric:
+            is_numbered = len(a.cells) > 4 and a.counts_rows and len(b.names & third) > CHANCE
+            is_rival = is_numbered or (third != set(c.cells) and _is_among(third, names))
         else:
-            is_unnamed_text = not (c.numeric or c.head or b.head)
-            neighbours = is_unnamed_text and {*map(shape, third)} <= {*map(shape, names)}
-        numbered = len(a.cells) > 4 and a.counts_rows and len(b.names & c.names) > CHANCE
-        if neighbours or numbered or (unlike and not c.numeric):
-            return [c]
-    return []
+            look_alike = not (b.head or c.head) and {*map(shape, third)} <= {*map(shape, names)}
+            is_rival = unlike or look_alike or _is_among(third, names)
+        if is_rival:
+            yield c

@@ -29,9 +29,12 @@ from cgin.options import option
 
 MAX_TITLE_ROWS = 30
 TOTAL = re.compile(r"(?i)((grand )?total[se]?|totaal|sum(me|a)?|somme|gesamt|итого|合計|合计):?")
+NOTE = re.compile(r"(?i)(source|note)s?:( |$)")
+CODED = re.compile(r"[\d@]")  # as p17 and an address are, and no plain word
 QUALTRICS_CODE = re.compile(r"Q\d+(_\d+)?|ResponseI[dD]")
 REDCAP_REPEATS = {"redcap_repeat_instance", "Repeat Instance"}
-TYPES = {"text", "string", "str", "character", "chr", "number", "numeric", "integer", "int"}
+UNIT = re.compile(r"|\(.*\)|\[.*\]")
+TYPES = set(words("text string str character chr number numeric integer int"))
 
 
 def take_labels(table: Table, options: Options) -> None:
@@ -41,38 +44,40 @@ def take_labels(table: Table, options: Options) -> None:
     question once, and then what each of its columns holds.
     """
     top = count_titles(table)
-    table.exported = not REDCAP_REPEATS.isdisjoint(table.rows[top])
-    if len(table.rows) < top + 3 or options.header is False:
+    codes, *rows = table.rows[top : top + 60]
+    table.exported = not REDCAP_REPEATS.isdisjoint(codes)
+    if len(rows) < 2 or options.header is False:
         return
-    codes, labels, third = table.rows[top : top + 3]
-    pairs = zip_longest(codes, labels, fillvalue="")
-    for_import = third[0].startswith(('{"ImportId', "{'ImportId"))
-    if for_import or (any(map(QUALTRICS_CODE.fullmatch, codes)) and _holds_labels(table, top + 1)):
-        heads = [label if label and re.search(r"\d", code) else code for code, label in pairs]
-    elif codes[0] and not any(labels[:4]) and all_match(TIME, third[2:4]):
-        heads, question = [], ""
-        for code, label in pairs:
+    labels, third = rows[:2]
+    depth = 3 if "ImportId" in third[0] else 2
+    is_qualtrics = depth == 3
+    if not is_qualtrics and any(map(QUALTRICS_CODE.fullmatch, codes)):
+        asks = "?" in "".join(labels) or tops_numbers(rows)
+        # "Start Date" settles it, for "IP Address" is a label that recurs, as a status.
+        tops_first = tops_numbers([row[:1] for row in rows])
+        is_qualtrics = tops_first or (asks and not recurs(table, top + 1, labels))
+    is_monkey = codes[0] and not any(labels[:4]) and all_match(TIME, third[2:4])
+    if not (is_qualtrics or is_monkey):
+        return
+    heads = []
+    meant = {}  # by each code
+    question = ""
+    for code, label in zip_longest(codes, labels, fillvalue=""):
+        if is_qualtrics:
+            head = label if label and re.search(r"\d", code) else code
+        else:
             question = code or question
-            heads.append(f"{question} - {label}" if label else question)
-    else:
-        return
-    table.drop_titles(top)
-    table.rows[: 2 + for_import] = [heads]
-    del table.lines[1 : 2 + for_import]
-    table.exported = options.header = True
-    meant = dict(zip(codes, heads, strict=False))
-    for code, head in list(meant.items()):  # Q2 is the question whose columns are Q2_1 and so on
+            head = f"{question} - {label}" if label else question
+        heads.append(head)
+        meant[code] = head
+        # Q2 is the question whose columns are Q2_1 and so on.
         meant.setdefault(code.partition("_")[0], head.rpartition(" - ")[0] or head)
+    table.drop_titles(top)
+    table.rows[:depth] = [heads]
+    del table.lines[1:depth]
+    table.exported = options.header = True
     options.columns = [meant.get(name, name) for name in options.columns]
     options.where = {meant.get(name, name): values for name, values in options.where.items()}
-
-
-def _holds_labels(table: Table, k: int) -> bool:
-    """Say whether row `k` asks or names what the rows below it hold."""
-    rows = table.rows[k:60]
-    if tops_numbers([row[:1] for row in rows]):  # "Start Date"; "IP Address" recurs, as a status
-        return True
-    return ("?" in "".join(rows[0]) or tops_numbers(rows)) and not recurs(table, k, rows[0])
 
 
 def take_header(table: Table, options: Options) -> None:
@@ -81,15 +86,15 @@ def take_header(table: Table, options: Options) -> None:
     found = None if options.header is False else _find_header(table, wanted)
     table.drop_titles(count_titles(table) if found is None else found)
     if found is None:
-        if options.header is False:
+        if options.header is False or _take_commented_header(table, wanted):
             return
-        table.heads = _commented_header(table, wanted)
-        if table.heads or not (options.header or wanted or _is_header(table)):
+        if not (options.header or wanted or _is_header(table)):
             return
     table.take_header()
-    if len(table.heads) > 1 and set(map(len, table.rows)) == {len(table.heads) + 1}:
-        first, second = table.columns(2)  # R's write.table gives the row names no heading
-        if len(first.names) == len(table.rows) and all(map(str.isdecimal, first.names)):
+    width = len(table.heads)
+    if width > 1 and set(map(len, table.rows)) == {width + 1}:
+        first, second = table.columns(2)  # R's write.table gives its row numbers no heading
+        if len(first.names) == len(table.rows) and "".join(first.names).isdecimal():
             if not first.counts_rows and second.numeric:
                 raise ValueError("The header is one short. Give every column a heading.")
             table.heads.insert(0, "")
@@ -97,11 +102,11 @@ def take_header(table: Table, options: Options) -> None:
 
 def drop_footers(table: Table, known: Collection[str] = ()) -> None:
     """Leave out a header that is repeated, a rule under it, and a final total or note."""
-    rows, heads = table.rows, table.heads
-    kept = [row != heads for row in rows]
-    if heads and rows and re.fullmatch(r"[-=:+ ]{4,}", "".join(rows[0])):
+    rows = table.rows
+    kept = [row != table.heads for row in rows]
+    if rows and re.fullmatch(r"[-=:+ ]{4,}", "".join(rows[0])):
         kept[0] = False
-    if len(rows) > 1 and rows[-1][0] not in known and _is_footer(rows):
+    if len(rows) > 1 and rows[-1][0] not in known and _is_footer(rows[-1], rows[:-1]):
         kept[-1] = False
     if not all(kept):
         left = count(kept.count(False), "header or footer row")
@@ -111,34 +116,33 @@ def drop_footers(table: Table, known: Collection[str] = ()) -> None:
 
 def check_one_header(table: Table) -> None:
     """Refuse a second row of headings or units, which would pass for a node."""
-    rows = table.rows
-    if not table.heads or len(rows) < 3:
+    if not table.heads or len(table.rows) < 3:
         return
-    first = rows[0]
-    in_brackets = all(re.fullmatch(r"|\(.*\)|\[.*\]", cell) for cell in first)
-    has_units = in_brackets and rows[1][0][:1] not in "(["
+    first, second, *rest = table.rows[:SAMPLE]
+    has_units = all(map(UNIT.fullmatch, first)) and not UNIT.fullmatch(second[0])
     has_types = (TYPES | HEADINGS).issuperset(map(str.lower, first))
-    tops = len(rows) > 3 and tops_numbers([first, *rows[2:SAMPLE]])
+    tops = len(rest) > 1 and tops_numbers([first, *rest])
     if (has_units or has_types or tops) and not recurs(table, 0, first):
         raise ValueError(f"Line {table.lines[0]} seems to be a second header. Delete it.")
 
 
-def _is_footer(rows: Rows) -> bool:
+def _is_footer(last: Cells, above: Rows) -> bool:
     """Say whether the last row has a name of its own, and is a note or adds up the others."""
-    *above, (name, *rest) = rows
-    names = {name, *filterfalse(NUMBER.fullmatch, rest[:1])} - {""}  # either end may be a node
+    name = last[0]
+    names = set(filterfalse(NUMBER.fullmatch, last[:2])) - {""}  # either end may be a node
     if NUMBER.fullmatch(name) or not all(map(names.isdisjoint, above)):
         return False
-    total = TOTAL.fullmatch(name)
-    for i, cell in enumerate(rest, 1):
-        if NUMBER.fullmatch(cell) and (total or not (i == 1 < len(rest) and rest[1])):  # no end
-            parts = [score(row[i]) or 0 for row in above if len(row) > i]
-            parts = [part for part in parts if part > 0]
+    is_total = TOTAL.fullmatch(name)
+    for i, cell in enumerate(last):
+        is_end = i == 1 and any(last[2:3]) and not is_total
+        if NUMBER.fullmatch(cell) and not is_end:
+            parts = [
+                part for row in above for part in map(score, row[i : i + 1]) if part and part > 0
+            ]
             adds_up = math.isclose(sum(parts), score(cell) or 0)
-            if (adds_up and (total or len(parts) > 3)) or (total and cell == str(len(above))):
+            if adds_up or cell == str(len(above)) if is_total else adds_up and len(parts) > 3:
                 return True
-    is_empty_total = total and not rest and len(above[0]) > 1
-    return bool(is_empty_total or re.match(r"(?i)(source|note)s?:( |$)", name))
+    return bool((is_total and len(last) == 1 < len(above[0])) or NOTE.match(name))
 
 
 def is_heading(cell: str) -> bool:
@@ -181,56 +185,63 @@ def count_titles(table: Table) -> int:
     """Count the rows at the top that have neither the table's shape nor its names."""
     width = table.usual_width
     for k, row in enumerate(table.rows[:MAX_TITLE_ROWS]):
-        filled = [cell for cell in row if cell]
-        prose = table.spaced and abs(len(row) - width) > 1 and not numeric(row)
-        odd = len(filled) == 1 < width or prose or (len(filled) == 2 and filled[0].endswith(":"))
-        if not odd or k + 1 == len(table.rows) or recurs(table, k, filled[:1]):
+        name, *others = filter(None, row)
+        is_prose = table.spaced and abs(len(row) - width) > 1 and not numeric(row)
+        is_odd = is_prose or (not others and width > 1) or (len(others) == 1 and name.endswith(":"))
+        if not is_odd or recurs(table, k, [name]):
             return k
     return 0
 
 
 def _find_header(table: Table, wanted: Names) -> int | None:
     """Find the row of headings, among those above the first whose names occur again."""
-    rows, width, likely = table.rows, table.usual_width, None
-    for k, row in enumerate(rows[:MAX_TITLE_ROWS]):
+    width = table.usual_width
+    likely = None
+    full_rows = 0  # above; more than one is hardly a title
+    for k, row in enumerate(table.rows[:MAX_TITLE_ROWS]):
         if wanted.intersection(map(str.lower, row)):
             return k
-        if table.spaced and len(row) > width:
+        if wanted or (table.spaced and len(row) > width):
             continue
-        ends, top = named_ends(row), rows[k : k + SAMPLE]
-        used = recurs(table, k, [row[i] for i in ends] if ends else row[:2])
-        if has_plain_ends(row) and not (k and used):
+        ends = named_ends(row)
+        is_used = recurs(table, k, [row[i] for i in ends] or row[:2])
+        if has_plain_ends(row) and not (k and is_used):
             return k
-        if used and not wanted:
+        if is_used:
             break
-        titled = sum(len(above) >= width for above in rows[:k]) < 2
-        if likely is None and titled and len(top) > 1 and len(row) >= max(2, width - 1):
-            worded = (ends or sum(map(is_heading, row)) > 1) and not _is_like_the_rest(top)
-            numbers = any(map(NUMBER.fullmatch, row))
-            if not numbers and (worded or tops_numbers(top)):
+        may_head = len(row) >= max(2, width - 1) and not any(map(NUMBER.fullmatch, row))
+        top = table.rows[k : k + SAMPLE]
+        if likely is None and full_rows < 2 and may_head and len(top) > 1:
+            has_headings = ends or sum(map(is_heading, row)) > 1
+            if (has_headings and not _is_like_the_rest(top)) or tops_numbers(top):
                 likely = k
-    return None if wanted else likely
+        if len(row) >= width:
+            full_rows += 1
+    return likely
 
 
 def _is_like_the_rest(rows: Rows) -> bool:
     """Say whether the first row's names have the pattern of others: n1 and n7, User A and B."""
-
-    def pattern(name: str) -> str:
-        name = re.sub(r"\d+|(?<![A-Za-z])[A-Za-z]$", "0" if name[-1:].isdigit() else "a", name)
-        return "@" if "@" in name else name
-
-    return set(map(pattern, rows[0][:2])) <= {pattern(c) for row in rows[1:] for c in row[:2]}
+    first, *rest = ({_pattern(name) for name in row[:2]} for row in rows)
+    return first <= set().union(*rest)
 
 
-def _commented_header(table: Table, wanted: Names) -> Cells:
-    """Return a comment that names the columns, as in SNAP's and STRING's files."""
+def _pattern(name: str) -> str:
+    if "@" in name:
+        return "@"
+    return re.sub(r"\d+", "0", re.sub(r"(?<![A-Za-z])[A-Za-z]$", "a", name))
+
+
+def _take_commented_header(table: Table, wanted: Names) -> bool:
+    """Take a comment that names the columns, as in SNAP's and STRING's files, if there is one."""
     for comment in reversed(table.comments):
-        filled = [cell for cell in comment if cell]
-        for row in (filled, " ".join(filled).replace(",", " ").split()):
-            fits = wanted <= set(map(str.lower, row)) if wanted else named_ends(row)
+        filled = list(filter(None, comment))
+        for row in filled, re.findall(r"[^\s,]+", " ".join(filled)):
+            fits = wanted.issubset(map(str.lower, row)) if wanted else named_ends(row)
             if fits and len(row) == table.usual_width:
-                return row
-    return []
+                table.heads = row
+                return True
+    return False
 
 
 def _is_header(table: Table) -> bool:
@@ -239,27 +250,30 @@ def _is_header(table: Table) -> bool:
     first, *rest = top
     if not rest:
         return False
-    numbers, measures = numeric(first[:2]), _tops_measures(top)
-    used = recurs(table, 0, first[:2] + [cell for cell in first[2:3] if not cell[:1].isdigit()])
     # pandas heads its index with a blank, and unnamed columns with 0, 1, 2.
-    counted = first == numbered(len(first), 0)
-    unlike = not all(any(map(str.isdecimal, column.cells)) for column in _under_first(top))
-    if (not first[0] and len(first) > 2) or (counted and (unlike or len(rest[0]) > len(first) > 2)):
-        return True
-    if (numbers or not used) and any(measures):
+    counts_up = first == numbered(len(first), 0)
+    is_unlike = not all(any(map(str.isdecimal, column.cells)) for column in _under_first(top))
+    tops_index = len(first) > 2 and (not first[0] or (counts_up and len(rest[0]) > len(first)))
+    measures = _tops_measures(top)
+    is_used = recurs(table, 0, first[:2] + [cell for cell in first[2:3] if not cell[:1].isdigit()])
+    if (
+        tops_index
+        or (counts_up and is_unlike)
+        or (any(measures) and (numeric(first[:2]) or not is_used))
+    ):
         return True
     cause = "could be a header or an edge, since its names occur nowhere else"
-    sized = numbers and first[-1] == str(len(table.rows) - 1) and len(rest) > 3
-    if sized and first[0] == str(len({cell for row in table.rows[1:] for cell in row[:2]})):
+    counts_edges = len(rest) > 3 and first[-1] == str(len(table.rows) - 1)
+    if counts_edges and first[0] == str(len({cell for row in table.rows[1:] for cell in row[:2]})):
         cause = "could be an edge, or the numbers of nodes and edges"
-    elif used:
+    elif is_used:
         return False
-    elif not (counted and not table.spaced) and not named_ends(first):
-        coded = [all(re.search(r"[\d@]", cell) for cell in row[:2]) for row in top]
-        if measures or _is_like_the_rest(top) or all(coded):
+    elif (table.spaced or not counts_up) and not named_ends(first):
+        if measures or _is_like_the_rest(top):
             return False
-        if all(coded[1:]):
-            return True
+        is_coded, *others = (all(map(CODED.search, row[:2])) for row in top)
+        if all(others):
+            return not is_coded
     raise ValueError(
         f"Line {table.lines[0]} {cause}. Give {option('header', True)} to skip it, or "
         f"{option('header', False)} to keep it. If the header is further down, delete the top."

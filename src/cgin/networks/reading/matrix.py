@@ -77,7 +77,7 @@ def _count_titles(table: Table) -> int:
         return 0  # a lower triangle starts with one cell
     for k, row in enumerate(rows[: header.MAX_TITLE_ROWS]):
         side = {below[0] for below in rows[k + 1 : k + 3]}
-        if not row[0] and len(side.intersection(filter(None, row))) == 2:
+        if not row[0] and len(set(row)) == len(row) and len(side.intersection(row[1:])) == 2:
             return k
     return header.count_titles(table)
 
@@ -90,8 +90,8 @@ def _frame(rows: Rows, has_top: bool | None) -> tuple[Cells, Cells, Rows]:
     is_short = all(len(row) == len(first) + 1 for row in rest)  # R writes no corner
     if has_top is None:
         size = len(first)
-        counts_up = size > 3 and first in (numbered(size, 0), numbered(size))
-        is_on_square = size == len(rest) and (is_short or counts_up or _is_hollow(rest))
+        is_list = size > 3 and first in (starts, numbered(size, 0), numbered(size))
+        is_on_square = size == len(rest) and (is_short or is_list or _is_hollow(rest))
         is_repeated = others == starts and not numeric([corner])
         all_differ = len(set(first)) == size > 2
         has_top = _has_text(others) or (all_differ and (not corner or is_repeated or is_on_square))

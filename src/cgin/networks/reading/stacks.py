@@ -31,12 +31,14 @@ def select_edges(listing: Listing, where: Where) -> None:
 
 
 def _holding(listing: Listing, name: str, column: Cells, wanted: Cells) -> list[bool]:
-    values, chosen = set(column), set()
+    values = set(column)
+    chosen = set()
     for value in wanted:
         found = values & {value} or {other for other in values if bare(other) == bare(value)}
         if not found and value != "all":
-            held = f"The column holds {tally(column)}" if any(values) else "No edge has it"
-            raise ValueError(f"No row has {value!r} as its {name!r}. {held}.")
+            raise ValueError(
+                f"No row has {value!r} as its {name!r}. The rows hold {tally(column)}."
+            )
         chosen |= found or values
     listing.notes.append(f"the rows whose {name!r} is {' or '.join(wanted)}")
     return [cell in chosen for cell in column]
@@ -50,29 +52,34 @@ def check_one_network(
     The sign is that pairs come again under another value, and hardly ever under the same one. In
     a log of contacts they come again under either.
     """
-    names = set(sources).union(targets) if columns else set()
-    settled = [key for key in columns if str(key).lower() in map(str.lower, where)]
-    keys = [k for k in columns if k not in settled and _may_part(k, columns[k], len(names))]
+    names = {*sources, *targets} if columns else set()
+    keys = [key for key in columns if _may_part(key, columns[key], len(names))]
     if not keys:
         return
     some = set(islice(dict.fromkeys(sources), 500))  # their rows are evidence enough
     sampled = [source in some for source in sources]
+    size = sum(sampled)
 
     def alike(*cells: list) -> int:
-        rows = zip(*(compress(column, sampled) for column in cells), strict=True)
+        """Count the pairs of rows that agree in all these columns."""
+        rows = compress(zip(*cells, strict=True), sampled)
         return sum(comb(number, 2) for number in Counter(rows).values())
 
-    pair = [sources, targets, *map(columns.__getitem__, settled)]
+    pair = [sources, targets]
+    pair += (columns[key] for key in columns if str(key).lower() in map(str.lower, where))
     repeats = alike(*pair)
-    for chosen in [*combinations(keys, 1), *combinations(keys[:6], 2)] if repeats else ():
-        parts, key = [columns[key] for key in chosen], str(chosen[0])
-        by_chance = repeats * alike(*parts) / comb(sum(sampled), 2)
+    if not repeats:
+        return
+    # Classes whose numbering restarts share few pairs, but come one after another.
+    may_restart = repeats >= min(3, size / 10) and "".join(map(str, names)).isdigit()
+    for chosen in [*combinations(keys, 1), *combinations(keys[:6], 2)]:
+        key = str(chosen[0])
+        parts = [columns[name] for name in chosen]
+        by_chance = repeats * alike(*parts) / comb(size, 2)
         blocks = [value for value, _ in groupby(zip(*parts, strict=True))]
-        # Classes whose numbering restarts share few pairs, but come one after another.
-        restarts = len(blocks) == len(set(blocks)) and all(str(n).isdigit() for n in names)
-        restarts = restarts and repeats >= min(3, sum(sampled) / 10)  # one may be a slip
-        evident = by_chance >= 3 or (restarts and not key.isdigit()) or key == "imputation"
-        if evident and 4 * alike(*pair, *parts) <= by_chance:
+        restarts = may_restart and len(blocks) == len(set(blocks)) and not key.isdigit()
+        is_evident = by_chance >= 3 or restarts or key == "imputation"
+        if is_evident and 4 * alike(*pair, *parts) <= by_chance:
             first = {str(name): columns[name][0] for name in chosen}
             cure = cure or (
                 f"Choose one with {option('where', first)}. If a name is the same node in all, "
@@ -87,23 +94,24 @@ def check_one_network(
 
 def _may_part(key: Any, column: list, n_nodes: int) -> bool:
     """Say whether each value has rows enough for a network, and is no weight, kind or moment."""
-    if not all(isinstance(value, str | int | float | None) for value in column[:SAMPLE]):
+    title = set(words(str(key)))
+    is_plain = all(isinstance(value, str | int | float | None) for value in column[:SAMPLE])
+    if not is_plain or title & KINDS or weight_heading((key,)):
         return False
-    values, title = set(column), set(words(str(key)))
-    moments = len(values) > 4 and (title & TIMES or DATE.fullmatch(str(column[0])))
-    described = moments or title & KINDS or weight_heading((key,)) is not None
-    return not described and 1 < len(values) <= 2 * len(column) / n_nodes
+    most = 2 * len(column) / n_nodes
+    are_moments = title & TIMES or DATE.fullmatch(str(column[0]))
+    return 1 < len(set(column)) <= (min(most, 4) if are_moments else most)
 
 
 def note_kinds(listing: Listing) -> None:
     """Count the values of any attribute that has few, and so may tell kinds of tie apart."""
-    for key, column in listing.columns(SAMPLE).items():
-        coded = all(type(value) in (str, int) for value in column if value is not None)
-        few = coded and 1 < len(set(column) - {None}) <= min(FEW, len(column) / 2)
-        if few and weight_heading((key,)) is None:
-            column = [data[key] for data in listing.data if key in data]
-            choice = option("where", {key: column[0]})
-            listing.losses.append(f"{key!r} holds {tally(column)} (for one, give {choice})")
+    for key, sample in listing.columns(SAMPLE).items():
+        values = [value for value in sample if value is not None]
+        is_coded = {str, int}.issuperset(map(type, values)) and not weight_heading((key,))
+        if is_coded and 1 < len(set(values)) <= min(FEW, len(sample) / 2):
+            held = tally(data[key] for data in listing.data if key in data)
+            choice = option("where", {key: values[0]})
+            listing.losses.append(f"{key!r} holds {held} (for one, give {choice})")
 
 
 def tally(column: Iterable) -> str:
