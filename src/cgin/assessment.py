@@ -122,5 +122,4 @@ class Assessment:
         runs = self.scores[(self.scores.method == method) & (self.scores.metric == self.metric)]
         return runs.dropna(subset=["value", "control"]).set_index("repeat")
 
-    def __repr__(self) -> str:
-        return self.verdict()
+    __repr__ = verdict

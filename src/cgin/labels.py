@@ -12,7 +12,6 @@ LABELS = METHOD_LABELS | {
     "bio-d": "Bio_D",
     "les-miserables": "Les Misérables",
     "karate": "Karate club",
-    "sfhh": "SFHH",
     "ca-grqc": "GrQc",
     "lazega-friends": "Lazega friends",
     "lazega-advice": "Lazega advice",
@@ -26,7 +25,6 @@ LABELS = METHOD_LABELS | {
     "all": "All unknown pairs",
     "observed-unobserved": "Observed–unobserved",
     "unobserved-unobserved": "Unobserved–unobserved",
-    "auc": "AUC",
     "ap": "AP, balanced",
     "ap_all_pairs": "AP, all pairs",
     "touch_auc": "Touch AUC",
@@ -39,11 +37,9 @@ LABELS = METHOD_LABELS | {
     "released": "The authors' training",
     "tuned": "Our training",
     "gamma": "γ",
-    "sd": "SD",
-    "se": "SE",
     "df": "df",
-    **{encoder: encoder.upper() for encoder in ("gin", "gcn", "gat", "tag", "sgc")},
 }
+ACRONYMS = {"gin", "gcn", "gat", "tag", "sgc", "sfhh", "auc", "sd", "se"}
 
 
 def label(name: Any) -> Any:
@@ -56,8 +52,11 @@ def label(name: Any) -> Any:
     """
     if not isinstance(name, str):
         return name
-    if Path(name).name != name and Path(name).expanduser().is_file():
-        return Path(name).name  # a reader's own network, without their folders
+    path = Path(name)
+    if path.name != name and path.expanduser().is_file():
+        return path.name  # a reader's own network, without their folders
+    if name in ACRONYMS:
+        return name.upper()
     if name.islower() and "." not in name and name[0].isascii():
         return LABELS.get(name, name.replace("_", " ").capitalize())
     return name

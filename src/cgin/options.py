@@ -38,26 +38,25 @@ def option(keyword: str, value: Any = None) -> str:
     --missing, --missing-nodes none, --no-header
     -p n_missing, -p missing_nodes none, -p header false
     """
-    if _interface.get() == "python":
+    interface = _interface.get()
+    if interface == "python":
         return f"{keyword}=" if value is None else f"{keyword}={value!r}"
-    if _interface.get() == "report":
-        return f"-p {_PARAMETERS.get(keyword, keyword)} {_quoted(_as_typed(value))}".strip()
-    flag = "--" + _FLAGS.get(keyword, keyword).replace("_", "-")
-    if isinstance(value, bool):
-        return flag if value else _SWITCHED_OFF[keyword]
-    return f"{flag} {_quoted(_as_typed(value))}".strip()
-
-
-def _quoted(text: str) -> str:
-    """Put in quotes what a shell would split or expand. Letters of any alphabet need none."""
-    return shlex.quote(text) if re.search(r"[^\w,=%+@:./-]", text) else text
+    if interface == "report":
+        name = f"-p {_PARAMETERS.get(keyword, keyword)}"
+    else:
+        name = "--" + _FLAGS.get(keyword, keyword).replace("_", "-")
+        if isinstance(value, bool):
+            return name if value else _SWITCHED_OFF[keyword]
+    return name if value is None else f"{name} {_as_typed(value)}"
 
 
 def _as_typed(value: Any) -> str:
-    if isinstance(value, dict):
-        return ",".join(f"{key}={item}" for key, item in value.items())
-    if isinstance(value, list):
-        return ",".join(map(str, value)) or "none"
     if isinstance(value, bool):
         return str(value).lower()
-    return "" if value is None else str(value)
+    if isinstance(value, dict):
+        value = [f"{key}={item}" for key, item in value.items()]
+    if isinstance(value, list):
+        value = ",".join(map(str, value)) or "none"
+    typed = str(value)
+    # Quote what a shell would split or expand. Letters of any alphabet need no quotes.
+    return shlex.quote(typed) if re.search(r"[^\w,=%+@:./-]", typed) else typed

@@ -68,7 +68,7 @@ def test_only_a_cell_of_prose_hides_itself(rewrite):
     ],
 )
 def test_references_suit_their_target(book, written, site, alone):
-    assert for_site("index", written) == site
+    assert for_site("index", written, {}) == site
     assert standalone("index", written, siblings=["index"]) == alone
 
 
@@ -77,7 +77,7 @@ def test_references_suit_their_target(book, written, site, alone):
     ["`a[i](x)`", "```python\n@kim2011\n```", "$[0](x)$", "me@kim2011.org", "[a](https://b.org/c)"],
 )
 def test_code_maths_and_addresses_are_left_alone(book, written):
-    assert for_site("index", written) == written
+    assert for_site("index", written, {}) == written
 
 
 @pytest.mark.parametrize(
@@ -106,6 +106,6 @@ def test_a_broken_reference_is_refused(book, written, message):
     ],
 )
 def test_a_link_to_the_glossary_lands_on_its_term(written, anchor):
-    assert f'href="reference/glossary.html{anchor}"' in for_site("index", written)
+    assert f'href="reference/glossary.html{anchor}"' in for_site("index", written, {})
     with pytest.raises(ValueError, match="names no term"):
         standalone("index", "[it](glossary#absent)")

@@ -5,7 +5,7 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
-from cgin.publishing import rerun
+from cgin.publishing import rerun, running
 
 
 def test_a_notebook_runs_in_this_interpreter_beside_the_users_files(book, tmp_path, monkeypatch):
@@ -80,7 +80,7 @@ def test_a_failure_is_one_message_and_keeps_the_old_output(book, tmp_path, seed,
 def test_bad_arguments_are_refused_before_the_run(
     book, tmp_path, monkeypatch, stem, typed, output, message
 ):
-    monkeypatch.delattr(rerun, "execute")
+    monkeypatch.delattr(running, "execute")
     monkeypatch.chdir(tmp_path)
     Path("data.html").write_text("mine")
     with pytest.raises(ValueError, match=message):

@@ -3,11 +3,11 @@ import sys
 
 from markdown_it import MarkdownIt
 
-from cgin.wording.citations import cite, describe, works
+from cgin.wording.citations import describe, rewrite, works
 
 
 def test_every_work_has_a_label_of_its_own_and_a_link():
-    labels = {key: cite([key]) for key in works()}
+    labels = {key: rewrite(f"@{key}") for key in works()}
     assert labels["xu2019gin"] == "K. Xu et al. (2019)"
     assert len(set(labels.values())) == len(labels)
     assert [key for key in labels if "](https://" not in describe(key)] == []

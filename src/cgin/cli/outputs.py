@@ -7,19 +7,22 @@ import pandas as pd
 
 from cgin.estimation import estimate_nodes
 from cgin.methods.completion import Completion
-from cgin.networks.writing import GRAPH_SUFFIXES, TABLE_SUFFIXES, check_output, graph_files
+from cgin.networks.writing import TABLE_SUFFIXES, check_output, graph_files
 
 
 def check_outputs(
     output: Path, samples: int, stack: bool, tables: list[Path], inputs: list
 ) -> list[Path]:
     """Return the samples' paths, once sure that no output would replace an input or another."""
-    check_output(output, inputs, TABLE_SUFFIXES if stack else GRAPH_SUFFIXES)
-    paths = [output]
+    if stack:
+        check_output(output, inputs, TABLE_SUFFIXES)
+    paths = [check_output(output, inputs)]
     if samples > 1 and not stack:  # for whole.gexf.gz, they are whole-1.gexf.gz and so on
         stem, ending, _ = re.split(r"(?i)(\.\w+(?:\.gz)?)$", output.name)
-        paths = [output.with_name(f"{stem}-{i + 1}{ending}") for i in range(samples)]
-    paths = [check_output(path, inputs, named=path == output) for path in paths]
+        paths = [
+            check_output(output.with_name(f"{stem}-{i + 1}{ending}"), inputs, named=False)
+            for i in range(samples)
+        ]
     taken = [*inputs, *(file for path in paths for file in graph_files(path))]
     for table in tables:
         taken.append(check_output(table, taken, TABLE_SUFFIXES))

@@ -1,7 +1,6 @@
 """Convert values typed on a command line to the types in a chapter's parameters cell."""
 
 from math import isfinite
-from types import GenericAlias
 from typing import Any, get_args
 
 import click
@@ -40,7 +39,7 @@ def declared(notebook: NotebookNode) -> dict[str, tuple[Any, Any]]:
 
 def _type_of(default: Any) -> Any:
     if isinstance(default, list | tuple):
-        return GenericAlias(list, _type_of(default[0]) if default else str)
+        return list[type(default[0]) if default else str]  # type: ignore[misc]
     return str if default is None else type(default)
 
 

@@ -5,10 +5,10 @@ They are written as ``[words](stem)``, ``[@key]`` and ``@key``.
 
 import re
 from collections.abc import Collection
-from functools import partial
 
 from cgin.publishing.chapters import addresses, source_file
-from cgin.wording.citations import Link, cite, rewrite
+from cgin.wording import markdown as md
+from cgin.wording.citations import Link, rewrite
 
 
 def to_top(stem: str) -> str:
@@ -16,48 +16,36 @@ def to_top(stem: str) -> str:
     return "../" * addresses()[stem].count("/")
 
 
-def for_site(stem: str, markdown: str, anchors: Collection[str] = ()) -> str:
-    """Return MyST. `anchors` lists as ``stem#name`` the places that are not headings."""
+def for_site(stem: str, markdown: str, pages: dict[str, str]) -> str:
+    """Return MyST. A link may land on any `anchor` in the chapters' `pages`, by stem."""
 
     def link(words: str, target: str, anchor: str) -> str:
-        if target + anchor in anchors or target in ("glossary", "bibliography"):
-            return _html(stem, words, target, anchor)
-        # Sphinx checks this kind, but knows of no anchors but headings.
-        return f"[{words}](/{addresses()[target]}.md{anchor})"
+        address = addresses()[target]
+        is_marked = md.anchor(anchor[1:]) in pages.get(target, "")
+        if is_marked or target in ("glossary", "bibliography"):
+            return f'<a href="{to_top(stem)}{address}.html{anchor}">{words}</a>'
+        return f"[{words}](/{address}.md{anchor})"  # Sphinx checks it, but knows only of headings
 
-    return _resolve(stem, markdown, link)
+    return _resolve(stem, markdown, link, is_myst=True)
 
 
 def standalone(stem: str, markdown: str, siblings: Collection[str] = ()) -> str:
     """Return plain Markdown. A link stays only if its notebook is among the `siblings`."""
-    return _resolve(
-        stem,
-        markdown,
-        lambda words, target, _: f"[{words}]({target}.ipynb)" if target in siblings else words,
-    )
+
+    def link(words: str, target: str, _: str) -> str:
+        return f"[{words}]({target}.ipynb)" if target in siblings else words
+
+    return _resolve(stem, markdown, link, is_myst=False)
 
 
-def in_myst(stem: str, myst: str) -> str:
-    """Write out the roles ``{cite:p}`` and ``{cite:t}`` of a page that only the site shows."""
-    return re.sub(
-        r"(?<!`` )\{cite:([pt])\}`([\w,]+)`",
-        lambda role: cite(role[2].split(","), role[1] == "t", partial(_html, stem)),
-        myst,
-    )
-
-
-def _html(stem: str, words: str, target: str, anchor: str) -> str:
-    return f'<a href="{to_top(stem)}{addresses()[target]}.html{anchor}">{words}</a>'
-
-
-def _resolve(stem: str, markdown: str, link: Link) -> str:
+def _resolve(stem: str, markdown: str, link: Link, is_myst: bool) -> str:
     def checked_link(words: str, target: str, anchor: str) -> str:
         if target not in addresses():
             raise ValueError(f"the link [{words}]({target}) names no page in _toc.yml.")
         return link(words, target, _term(words, anchor) if target == "glossary" else anchor)
 
     try:
-        return rewrite(markdown, checked_link)
+        return rewrite(markdown, checked_link, is_myst)
     except ValueError as error:
         raise ValueError(f"Chapter {stem}: {error}") from error
 

@@ -35,9 +35,8 @@ def to_html(stem: str, notebook: NotebookNode) -> str:
     markdown = to_markdown(notebook)
     parser = MarkdownIt("commonmark", {"highlight": _highlight}).enable("table")
     parser.use(dollarmath_plugin, double_inline=True, renderer=_tex)
-    parser.add_render_rule("table_open", lambda *_: '<div class="scrolls"><table>')
-    parser.add_render_rule("table_close", lambda *_: "</table></div>")
     body = parser.render(standalone(stem, markdown) + "\n" + works_cited(markdown))
+    body = re.sub(r"(?s)<table>.*?</table>", r'<div class="scrolls">\g<0></div>', body)
     heading = re.search("<h1>(.*)</h1>", body)
     title = re.sub("<.*?>", "", heading[1]) if heading else stem
     maths = ""

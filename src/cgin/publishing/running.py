@@ -58,6 +58,7 @@ def execute(
                 cwd = folder if for_site else None
                 await super().start_kernel(env=environment, cwd=cwd, stdout=DEVNULL, stderr=DEVNULL)
 
+        failed = []
         try:
             executed = papermill.execute_notebook(
                 notebook,
@@ -67,14 +68,12 @@ def execute(
                 start_timeout=300,
                 kernel_manager_class=Manager,
                 shutdown_kernel="immediate",
+                on_cell_error=lambda cell, **_: failed.append(locate(stem, cell)),
             )
         except papermill.PapermillExecutionError as error:
             if error.ename == "ValueError" and not for_site:
                 raise ValueError(error.evalue) from error
-            # Papermill's index counts the cell of parameters that it may have put in.
-            earlier = reversed(notebook.cells[: error.cell_index + 1])
-            cell = next(cell for cell in earlier if cell.source == error.source)
-            raise ValueError(f"{locate(stem, cell)}: {error.ename}: {error.evalue}") from error
+            raise ValueError(f"{failed[-1]}: {error.ename}: {error.evalue}") from error
         except DeadKernelError as error:
             raise ValueError(f"Chapter {stem}: its kernel died. Did memory run out?") from error
     executed.metadata.papermill.update(input_path=f"{stem}.ipynb", output_path=None)

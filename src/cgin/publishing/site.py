@@ -13,13 +13,11 @@ import pooch
 
 from cgin.files import save
 from cgin.locations import PACKAGE, book_root, book_text
-from cgin.publishing import cache, destination, references, search
+from cgin.publishing import cache, destination, distribution, references, rendering, search
 from cgin.publishing.chapters import addresses, chapters, read, without
-from cgin.publishing.distribution import FOLDER, launchers, wheel, write_package
 from cgin.publishing.notebooks import portable
-from cgin.publishing.rendering import to_markdown
 from cgin.wording.citations import describe, works
-from cgin.wording.markdown import ANCHOR, anchor, element
+from cgin.wording.markdown import anchor, element
 
 _JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
 
@@ -32,20 +30,19 @@ def build(output: Path | None = None) -> Path:
         folder = Path.cwd() / "_build/html"
         kept = pooch.os_cache("cgin")
     folder = (output or folder).expanduser()
-    # Made first, so that a bad link or citation does not wait for the run.
-    for_students = {stem: portable(stem, read(stem), student=True) for stem in chapters()}
-    notebooks = cache.executed(kept / "chapters")
     # Sphinx starts afresh each time, so it can keep no stale page and forget no warning.
     with TemporaryDirectory(prefix="cgin-") as scratch:
         checkout = Path(scratch).resolve()
         site = checkout / "_build/html"
+        downloads = site / distribution.FOLDER
         _copy_project(checkout)
-        write_package(checkout, site / FOLDER)
+        distribution.write_package(checkout, downloads)
+        for stem in chapters():  # first, so that a bad link or citation does not wait for the run
+            save(downloads / f"{stem}_student.ipynb", portable(stem, read(stem), student=True))
         pages = {}
-        for stem, notebook in notebooks.items():
-            pages[stem] = to_markdown(without("report", notebook))
-            save(site / FOLDER / f"{stem}.ipynb", portable(stem, notebook))
-            save(site / FOLDER / f"{stem}_student.ipynb", for_students[stem])
+        for stem, notebook in cache.executed(kept / "chapters").items():
+            save(downloads / f"{stem}.ipynb", portable(stem, notebook))
+            pages[stem] = rendering.to_markdown(without("report", notebook))
         _write_pages(pages, checkout / "book")
         _jupyter_book(checkout)
         search.write_index(site)
@@ -65,13 +62,12 @@ def _copy_project(checkout: Path) -> None:
 def _write_pages(pages: dict[str, str], stage: Path) -> None:
     """Make a copy of ``book/`` the site's top folder, with MyST for each of the chapters' pages."""
     save(stage / "_toc.yml", re.sub(r"(root|file): +book/", r"\1: ", book_text("_toc.yml")))
-    anchors = {f"{stem}#{name}" for stem in pages for name in ANCHOR.findall(pages[stem])}
     for stem, address in addresses().items():
         if stem in pages:
-            myst = _chapter(stem, references.for_site(stem, pages[stem], anchors), stage)
+            myst = _chapter(stem, pages[stem], stage)
         else:
-            myst = references.in_myst(stem, book_text(f"book/{address}.md"))
-            myst = myst.replace("WHEEL", wheel())
+            myst = book_text(f"book/{address}.md").replace("WHEEL", distribution.wheel())
+        myst = references.for_site(stem, myst, pages)
         if stem == "bibliography":
             for key in sorted(works()):
                 myst += f"\n{anchor(key)}{describe(key)}\n"
@@ -90,10 +86,10 @@ def _chapter(stem: str, myst: str, stage: Path) -> str:
 
     myst = re.sub(r'src="data:image/png;base64,([^"]+)"', to_file, myst)
     links = [
-        f'<a href="{top}{FOLDER}/{stem}.ipynb" download>Notebook with solutions</a>',
-        f'<a href="{top}{FOLDER}/{stem}_student.ipynb" download>Student copy</a>',
-        *launchers(stem),
-        f"[How to run it](/{addresses()['install']}.md)",
+        f'<a href="{top}{distribution.FOLDER}/{stem}.ipynb" download>Notebook with solutions</a>',
+        f'<a href="{top}{distribution.FOLDER}/{stem}_student.ipynb" download>Student copy</a>',
+        *distribution.launchers(stem),
+        "[How to run it](install)",
     ]
     launch = element("div", " · ".join(links), "launch")
     return re.sub(r"(?m)^# .*\n", rf"\g<0>\n{launch}\n\n", myst, count=1)

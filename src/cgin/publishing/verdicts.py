@@ -1,10 +1,9 @@
 """Show the verdict on a claim, and the stored results behind it."""
 
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import replace
+from math import inf
 
-import numpy as np
 import pandas as pd
 
 from cgin.experiments import EXPERIMENTS, both_trainings, claims, compute, tidy_scores
@@ -41,7 +40,9 @@ def show_ablation(experiment: str) -> pd.DataFrame:
     runs = runs.sort_values("network", kind="stable")
     means = runs.pivot_table("value", "variant", "network")
     further = [ABLATIONS[name].__name__ for name in means if name in ABLATIONS]
-    source = stored("released_ablations", *further * (experiment != "interval_ablation"))
+    if experiment == "interval_ablation":  # which those do not vary
+        further = []
+    source = stored("released_ablations", *further)
     best = [f"{own.max():.3f} on {label(name)} ({own.idxmax()})" for name, own in means.items()]
     show_checked(
         score_panels(runs, "variant"),
@@ -115,9 +116,10 @@ def outcome_words(number: int, test: Test) -> str:
     return f"open after {_size(number, test)}" if test.outcome == "open" else test.outcome
 
 
-def show_verdicts(findings: Mapping[int, str] | None = None) -> None:
+def show_verdicts(findings: dict[int, str] | None = None) -> None:
     """Show the table of all claims, each with a few words of `findings` if they are given."""
-    rows, footnotes = [], []
+    rows = []
+    footnotes = []
     for number, claim in CLAIMS.items():
         heading = f"{number}. [{claim.text}]({claim.chapter}#claim-{number})"
         if missing := lacking(number):
@@ -128,7 +130,8 @@ def show_verdicts(findings: Mapping[int, str] | None = None) -> None:
         rows.append([heading, *(_tally(number, View(training)) for training in TRAININGS)])
     columns = ["claim", *TRAININGS.values()]
     caption = "The paper's claims in our words, with their verdicts and their tests' outcomes."
-    caption += " In italics is what we found with the authors' training." * bool(findings)
+    if findings:
+        caption += " In italics is what we found with the authors' training."
     table(pd.DataFrame(rows, columns=columns), caption, markdown=columns)
     say("\n\n".join(footnotes))
 
@@ -142,16 +145,25 @@ def _tally(number: int, view: View) -> str:
 
 
 def _outcomes(number: int, columns: dict[str, list[Test]]) -> pd.DataFrame:
-    found: dict[str, dict[str, str]] = {}
-    for heading, tests in columns.items():
-        for test in tests:
-            margins = [test.above, test.below, *([-ALIKE, ALIKE] if test.contest else [])]
-            found.setdefault(f"{test.statement} ({_range(test)})", {})[heading] = (
-                f"{test.outcome.capitalize()}: {test.quantity} is "
-                f"{interval_text(test.found, margins)} on {_size(number, test)}"
-            )
-    rows = pd.DataFrame(found.values(), index=list(found)).fillna("Not run")
+    found = {
+        heading: dict(_row(number, test) for test in tests) for heading, tests in columns.items()
+    }
+    rows = pd.DataFrame(found).fillna("Not run")
     return rows.rename_axis("Statement (and the range that it claims)")
+
+
+def _row(number: int, test: Test) -> tuple[str, str]:
+    """Return what a test claims, and what it found."""
+    claimed = f"within ±{test.below:g}"
+    if test.below == inf:
+        claimed = f"above {test.above:g}".replace("-", "−")
+    elif test.above == -inf:
+        claimed = f"below {test.below:g}"
+    margins = [test.above, test.below]
+    if test.contest:
+        margins += [-ALIKE, ALIKE]
+    found = f"{test.quantity} is {interval_text(test.found, margins)} on {_size(number, test)}"
+    return f"{test.statement} ({claimed})", f"{test.outcome.capitalize()}: {found}"
 
 
 def _size(number: int, test: Test) -> str:
@@ -159,9 +171,3 @@ def _size(number: int, test: Test) -> str:
     if test.general or test.found.networks > 1:
         size += f" of {count(test.found.networks, 'network')}"
     return size
-
-
-def _range(test: Test) -> str:
-    if np.isinf(test.below):
-        return f"above {test.above:g}".replace("-", "−")
-    return f"below {test.below:g}" if np.isinf(test.above) else f"within ±{test.below:g}"

@@ -5,19 +5,21 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from pybtex.database import Entry, Person, parse_string
+from pybtex.database import Entry, parse_string
 from pybtex.style.formatting.unsrt import Style
 
 from cgin.locations import book_text
 
 Link = Callable[[str, str, str], str]  # of the words, the page's stem and the anchor
-_KEY = r"@[a-z]+\d{4}[a-z]*"
+_KEY = r"[a-z]+\d{4}[a-z]*"
+# Code and maths are matched only so that nothing within them is.
 _TOKEN = re.compile(
     rf"""(?xms)
-    (?P<myst>^[ ]*(?:`{{3,}}|:{{3,}})\{{[\w:-]+\}} | (?<![\w\\}}^$`])\{{[a-z:]+\}}(?=`))
+    (?P<citation>\[@{_KEY}(?:;\s+@{_KEY})*\] | (?<![\w/])@{_KEY}\b
+        | \{{cite:[pt]\}}`(?:{_KEY},?)+`)
+    | (?=(?P<myst>^[ ]*(?:`{{3,}}|:{{3,}})\{{[\w:-]+\}} | (?<![\w\\}}^$`])\{{[a-z:]+\}}(?=`)))
     | (?P<fence>`+).+?(?<!`)(?P=fence)(?!`)
     | (?P<dollars>\$\$?)[^$]+(?P=dollars)
-    | (?P<citation>\[{_KEY}(?:;\s+{_KEY})*\] | (?<![\w/]){_KEY}\b)
     | (?<!!)\[(?P<words>[^\[\]]+)\]\((?P<page>[\w./-]+)(?P<anchor>(?:\#[\w-]+)?)\)
     """
 )
@@ -28,18 +30,19 @@ def unlinked(words: str, stem: str, anchor: str) -> str:
     return words
 
 
-def rewrite(markdown: str, link: Link = unlinked) -> str:
-    """Replace ``[words](stem#anchor)``, ``[@key]`` and ``@key``, outside code and maths."""
+def rewrite(markdown: str, link: Link = unlinked, is_myst: bool = False) -> str:
+    """Replace ``[words](stem#anchor)``, ``[@key]`` and ``@key``, outside code and maths.
+
+    MyST's roles ``{cite:p}`` and ``{cite:t}`` are citations too. The rest of MyST is refused,
+    unless the text `is_myst`.
+    """
 
     def replace(found: re.Match[str]) -> str:
-        written = found[0]
-        if found["myst"]:
-            raise ValueError(f"{written} would show raw in Jupyter. Write plain Markdown.")
+        if found["myst"] and not is_myst:
+            raise ValueError(f"{found['myst']} would show raw in Jupyter. Write plain Markdown.")
         if found["page"]:
             return link(found["words"], Path(found["page"]).stem, found["anchor"])
-        if found["citation"]:
-            return cite(re.findall(r"\w+", written), written.startswith("@"), link)
-        return written
+        return _cite(found[0], link) if found["citation"] else found[0]
 
     return _TOKEN.sub(replace, markdown)
 
@@ -47,7 +50,7 @@ def rewrite(markdown: str, link: Link = unlinked) -> str:
 def works_cited(markdown: str) -> str:
     """Return a section that lists the works which some Markdown cites, or nothing."""
     citations = " ".join(found["citation"] or "" for found in _TOKEN.finditer(markdown))
-    keys = works().keys() & re.findall(r"\w+", citations)
+    keys = works().keys() & re.findall(_KEY, citations)
     lines = "".join(f"\n- {describe(key)}" for key in sorted(keys))
     return f"## References\n{lines}" if lines else ""
 
@@ -58,39 +61,29 @@ def works() -> dict[str, Entry]:
     return dict(parse_string(book_text("book/references.bib"), "bibtex").entries)
 
 
-def cite(keys: list[str], named: bool = True, link: Link = unlinked) -> str:
-    """Return "Kim and Leskovec (2011)", or "(Kim and Leskovec, 2011)" if it is not `named`."""
-    links = []
-    for key in keys:
-        if key not in works():
-            raise ValueError(f"@{key} is not in references.bib.")
-        year = works()[key].fields["year"]
-        words = _authors(key) + (f" ({year})" if named else f", {year}")
-        links.append(link(words, "bibliography", f"#{key}"))
-    citation = "; ".join(links)
-    return citation if named else f"({citation})"
-
-
 def describe(key: str) -> str:
     """Return a work's full reference, led by the words that cite it."""
     reference = Style(abbreviate_names=True).format_entry(key, works()[key])
-    words = reference.text.render_as("markdown")
-    return f"**{cite([key])}**. {words}"
+    return rewrite(f"**@{key}**. ") + reference.text.render_as("markdown")
 
 
-def _authors(key: str) -> str:
-    """Name a work's authors, with the first one's initial if a namesake leads another work."""
-    first, *others = works()[key].persons["author"]
-    name = _surname(first)
-    leaders = [work.persons["author"][0] for work in works().values()]
-    if len({_initial(leader) for leader in leaders if _surname(leader) == name}) > 1:
-        name = f"{_initial(first)}. {name}"
-    return f"{name} et al." if len(others) > 1 else " and ".join([name, *map(_surname, others)])
+def _cite(written: str, link: Link) -> str:
+    """Return "Kim and Leskovec (2011)" for ``@kim2011``, or else "(Kim and Leskovec, 2011)"."""
+    in_sentence = written.startswith(("@", "{cite:t"))
+    links = []
+    for key in re.findall(_KEY, written):
+        if not (entry := works().get(key)):
+            raise ValueError(f"@{key} is not in references.bib.")
+        year = entry.fields["year"]
+        words = _authors(entry) + (f" ({year})" if in_sentence else f", {year}")
+        links.append(link(words, "bibliography", f"#{key}"))
+    citation = "; ".join(links)
+    return citation if in_sentence else f"({citation})"
 
 
-def _surname(person: Person) -> str:
-    return " ".join(person.prelast_names + person.last_names).strip("{}")
-
-
-def _initial(person: Person) -> str:
-    return "".join(person.first_names)[:1]
+def _authors(entry: Entry) -> str:
+    """Name a work's authors. Where namesakes must be told apart, its ``shortauthor`` does so."""
+    people = entry.persons["author"]
+    names = [" ".join(each.prelast_names + each.last_names).strip("{}") for each in people]
+    usual = f"{names[0]} et al." if len(names) > 2 else " and ".join(names)
+    return entry.fields.get("shortauthor", usual)

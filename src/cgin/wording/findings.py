@@ -132,6 +132,6 @@ def expected_ties(result: Completion) -> tuple[pd.DataFrame, str]:
             "Those who gave no answer: how many respondents named them, how many we expect that "
             "they would name, and how many others who gave no answer would also name them."
         )
-    table = pd.DataFrame(columns, pd.Index(list(map(str, seen.names)), name="Node"))
+    table = pd.DataFrame(columns, pd.Index(map(str, seen.names), name="Node"))
     lost = table.iloc[np.append(seen.named.silent, np.arange(seen.n_observed, seen.n_named))]
     return lost.sort_values(table.columns[1], ascending=False, kind="stable"), legend

@@ -10,7 +10,6 @@ _ACTIVE = re.compile(r"""[\\`*_{}\[\]<>&#|~$@:"]|(?<=www)\.|^[-+=%(!]|(?<=\d)[.)
 _TAG = re.compile(r"</?(a|div|small|span|su[bp])\b[^>]*>")
 # In a notebook that it does not trust, Jupyter strips the attribute `hidden` but keeps this.
 HIDDEN = ' style="display:none"'
-ANCHOR = re.compile(r'<span class="anchor" id="([\w-]+)">')
 
 
 def attribute(value: Any) -> str:
@@ -50,7 +49,7 @@ def anchor(name: str) -> str:
 
 def fenced(code: str, language: str) -> str:
     """Return a code block whose fence is longer than any run of backticks within."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    fence = "`" + max(re.findall("``+", code), default="``")
     return f"{fence}{language}\n{code.rstrip()}\n{fence}"
 
 

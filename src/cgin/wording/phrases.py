@@ -1,6 +1,6 @@
 """Short phrases for a chapter's prose and captions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
@@ -26,13 +26,13 @@ def span(values: pd.Series, digits: int = 2) -> str:
     return f"from {values.min():z.{digits}f} to {values.max():z.{digits}f}".replace("-", "−")
 
 
-def interval_text(found: Interval, margins: Iterable[float] = (0,)) -> str:
+def interval_text(found: Interval, margins: Sequence[float] = (0,)) -> str:
     """Return a difference and its interval, as "+0.020 (−0.010 to +0.050)".
 
     There are three decimals, or more where a bound would round onto one of the `margins`.
     """
-    digits, near = 3, [(end, m) for m in margins for end in (found.low, found.high) if end != m]
-    while any(round(end, digits) == margin for end, margin in near):
+    digits = 3
+    while any(round(end, digits) == m != end for m in margins for end in (found.low, found.high)):
         digits += 1
     mean, low, high = (f"{x:+.{digits}f}" for x in (found.mean, found.low, found.high))
     return f"{mean} ({low} to {high})".replace("-", "−")
@@ -45,9 +45,11 @@ def live_difference(what: str, differences: pd.Series) -> str:
         return "One split cannot show how much of this result is chance. Raise `repeats`."
     sentence = f"On these {found.n} splits, {what} is {interval_text(found)}, with a 95% interval."
     if found.low <= 0 <= found.high:
-        sentence += """ That includes zero, so **this run is too noisy to tell**: raise `repeats`,
-        or take a larger network."""
-    return " ".join(sentence.split())
+        sentence += (
+            " That includes zero, so **this run is too noisy to tell**: raise `repeats`, or take "
+            "a larger network."
+        )
+    return sentence
 
 
 def live_contest(scores: pd.DataFrame, by: str) -> str:
