@@ -109,3 +109,9 @@ def test_a_link_to_the_glossary_lands_on_its_term(written, anchor):
     assert f'href="reference/glossary.html{anchor}"' in for_site("index", written, {})
     with pytest.raises(ValueError, match="names no term"):
         standalone("index", "[it](glossary#absent)")
+
+
+def test_a_reference_page_may_use_myst_and_cites_outside_code(book):
+    myst = "```{note}\n@kim2011\n```\n{term}`A` in `` {cite:t}`kim2011` `` is "
+    cited = '<a href="bibliography.html#kim2011">Kim and Leskovec (2011)</a>'
+    assert for_site("install", myst + "{cite:t}`kim2011`", {}) == myst + cited

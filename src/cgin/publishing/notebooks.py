@@ -60,10 +60,8 @@ def portable(
 
 def write_all(folder: Path, student: bool) -> list[Path]:
     """Write every chapter, unless that would replace a notebook that someone has changed."""
-    texts = {
-        folder / f"{stem}.ipynb": portable(stem, read(stem), student, chapters())
-        for stem in chapters()
-    }
+    stems = chapters()
+    texts = {folder / f"{stem}.ipynb": portable(stem, read(stem), student, stems) for stem in stems}
     changed = [p.name for p, new in texts.items() if p.exists() and p.read_bytes() != new.encode()]
     if changed:
         raise ValueError(

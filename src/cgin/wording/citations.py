@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
+from pybtex.backends.markdown import Backend
 from pybtex.database import Entry, parse_string
 from pybtex.style.formatting.unsrt import Style
 
@@ -61,10 +62,16 @@ def works() -> dict[str, Entry]:
     return dict(parse_string(book_text("book/references.bib"), "bibtex").entries)
 
 
+@cache
 def describe(key: str) -> str:
     """Return a work's full reference, led by the words that cite it."""
-    reference = Style(abbreviate_names=True).format_entry(key, works()[key])
-    return rewrite(f"**@{key}**. ") + reference.text.render_as("markdown")
+    reference = _style().format_entry(key, works()[key])
+    return rewrite(f"**@{key}**. ") + reference.text.render(Backend())
+
+
+@cache
+def _style() -> Style:
+    return Style(abbreviate_names=True)  # slow, as it searches for plug-ins
 
 
 def _cite(written: str, link: Link) -> str:
