@@ -39,7 +39,7 @@ def _problem(output: NotebookNode) -> str | None:
     unquoted = re.sub(r"(?s)(`+).+?\1", "", words)
     if found := re.search(f"({_REPR}).{{0,30}}", unescape(unquoted)):
         return f"it shows an object's repr: {found[0]!r}."
-    folders = map(Path, [book_root(), Path.home(), sys.prefix, gettempdir(), data_folder()])
+    folders = [book_root(), Path.home(), Path(sys.prefix), Path(gettempdir()), data_folder()]
     names = "|".join(re.escape(str(folder.absolute())) for folder in folders if folder.name)
     if found := re.search(rf"(?<![\w./-])({names})\b\S*", unescape(words)):
         return f"it shows a path of this machine: {found[0]}"

@@ -26,31 +26,25 @@ def _entries(site: Path, address: str) -> Iterator[dict[str, str]]:
     """Yield each glossary term, documented name and section, with its own prose and code."""
     html = (site / address).read_text("utf-8")
     [article] = BeautifulSoup(html, "html.parser").select("article.bd-article")
-    for unread in article.select(_UNREAD):
-        unread.extract()
+    _take(*article.select(_UNREAD))
     for block in article.select("p, li, dt, dd, td, th, pre, summary"):
         block.append(" ")
-    page = _words(article.select("h1")[0])
+    page = article.select("h1")[0].text
     # Innermost first, as each is taken out of the one around it.
     for place in reversed(article.select("section[id], dt[id]")):
         if place.name == "dt":
-            title = str(place["id"]) if place.select(".sig-name") else _words(place)
             body = place.find_next_siblings("dd")[0]
+            title = _take(place)
+            if place.select(".sig-name"):
+                title = str(place["id"])
         else:
-            title = _words(place.select("h1, h2, h3, h4")[0].extract())
             body = place
-        code = " ".join(_words(block.extract()) for block in body.select("pre"))
-        yield {
-            "url": f"{address}#{place['id']}",
-            "page": page,
-            "title": title,
-            "text": _words(body),
-            "code": code,
-        }
-        place.extract()
-        if not place.find_next_sibling("dt"):
-            body.extract()
+            title = _take(*place.select("h1, h2, h3, h4"))
+        code = _take(*body.select("pre"))
+        url = f"{address}#{place['id']}"
+        yield {"url": url, "page": page, "title": title, "text": _take(body), "code": code}
 
 
-def _words(element: Tag) -> str:
-    return " ".join(element.get_text().split())
+def _take(*elements: Tag) -> str:
+    """Take some elements out of their page, and return their words."""
+    return " ".join(word for element in elements for word in element.extract().text.split())

@@ -77,22 +77,19 @@ def which_change(
     """Say which statistics clearly change and, from a `sensitivity`, at what β that would fail."""
     rows = singles(statistics).dropna(subset="estimate")
     signs = finding(rows)
-
-    def listed(names: pd.Index) -> str:
-        labels = [entries[name].label for name in names]
-        return joined([label[0].lower() + label[1:] for label in labels])
-
+    labels = {row: entry.label[:1].lower() + entry.label[1:] for row, entry in entries.items()}
     changes = {1: "Higher than observed", -1: "Lower than observed", 0: "No clear change"}
     for sign, change in changes.items():
-        if len(names := rows.index[(signs == sign) & (rows.index != "homophily")]):
-            yield f"{change}: {listed(names)}."
+        if names := [labels[row] for row in rows.index[signs == sign] if row != "homophily"]:
+            yield f"{change}: {joined(names)}."
     if "homophily" in signs:
         more = {1: "more", -1: "less", 0: "not clearly more or less"}[signs.homophily]
         yield f"{entries['homophily'].label}: ties keep within groups {more} than by chance."
     if "tipping_beta" in rows:
-        for beta, names in rows.groupby("tipping_beta").groups.items():
+        for beta, tipped in rows.groupby("tipping_beta"):
             words = in_words(seen, np.array([beta]))
-            yield f"No longer clear if {words} (β = {beta:g}): {listed(names)}."
+            names = [labels[row] for row in tipped.index]
+            yield f"No longer clear if {words} (β = {beta:g}): {joined(names)}."
 
 
 def what_measures_ignore(seen: Observation, entries: dict[str, Entry]) -> Iterator[str]:
