@@ -47,7 +47,7 @@ def option(keyword: str, value: Any = None) -> str:
         name = "--" + _FLAGS.get(keyword, keyword).replace("_", "-")
         if isinstance(value, bool):
             return name if value else _SWITCHED_OFF[keyword]
-    return name if value is None else f"{name} {_as_typed(value)}"
+    return name if value in (None, "") else f"{name} {_as_typed(value)}"
 
 
 def _as_typed(value: Any) -> str:
