@@ -37,24 +37,25 @@ def load_survey(name: str, seed: int = 0) -> nx.Graph:
     one_of("survey", name, SURVEYS)
     if name == "school":
         return simulated_survey(seed=seed)
+    ties = fetch(name)
     if name == "crime":
         graph = nx.Graph()
-        for person, case in np.loadtxt(fetch(name), dtype=int, comments="%"):
+        for person, case in np.loadtxt(ties, int, comments="%"):
             graph.add_node(f"person {person}", bipartite=0)
             graph.add_node(f"case {case}", bipartite=1)
             graph.add_edge(f"person {person}", f"case {case}")
         return graph
     if name == "hospital":
-        return _ward(pd.read_csv(fetch(name), sep="\t", names=["time", "u", "v", "of_u", "of_v"]))
+        return _ward(pd.read_csv(ties, sep="\t", header=None))
     if name.startswith("classroom"):
-        return nx.DiGraph(np.loadtxt(fetch(name), dtype=int, skiprows=1).tolist())
-    ties, people = fetch(name), fetch(PEOPLE[name])
+        return nx.DiGraph(np.loadtxt(ties, int, skiprows=1).tolist())
+    people = fetch(PEOPLE[name])
     if name == "email":
         table = pd.read_csv(people, sep=" ", names=["department"], index_col=0, dtype=str)
-        return _survey(table, np.loadtxt(ties, dtype=int))
+        return _survey(table, np.loadtxt(ties, int))
     if name == "high-school":
         table = pd.read_csv(people, sep="\t", dtype=str)
-        return _survey(table, np.loadtxt(ties, dtype=int, comments="*") - 1)
+        return _survey(table, np.loadtxt(ties, int, comments="*") - 1)
     table = pd.read_csv(people, sep=r"\s+", names=LAWYERS, index_col=0)
     return _survey(table, np.argwhere(np.loadtxt(ties, max_rows=len(table))))
 
@@ -69,8 +70,10 @@ def simulated_survey(
     cliques, how outgoing and how popular each pupil is, and a liking that is mutual.
     Any other `wave` than 0 has the same pupils at another time, when their likings have drifted.
     """
-    n, rng = whole_number("n", n, 2), np.random.default_rng(whole_number("seed", seed, 0))
-    form, gender = np.arange(n) * max(n // 20, 1) // n, rng.integers(2, size=n)
+    n = whole_number("n", n, 2)
+    rng = np.random.default_rng(whole_number("seed", seed, 0))
+    form = np.arange(n) * max(n // 20, 1) // n
+    gender = rng.integers(2, size=n)
     mark, outgoing, popular = rng.normal(size=(3, n))
     taste = rng.uniform(0, 2 * np.pi, n)
     mutual = np.triu(rng.normal(size=(n, n)), 1)
@@ -100,11 +103,16 @@ def simulated_survey(
 
 def _ward(contacts: pd.DataFrame) -> nx.Graph:
     """Join those who met. The weight is their number of contacts, of 20 seconds each."""
-    roles = dict(zip([*contacts.u, *contacts.v], [*contacts.of_u, *contacts.of_v], strict=True))
-    pairs = Counter(tuple(sorted(pair)) for pair in zip(contacts.u, contacts.v, strict=True))
+    roles = {}
+    pairs: Counter = Counter()
+    for _, u, v, role_u, role_v in contacts.to_numpy():
+        roles |= {u: role_u, v: role_v}
+        pairs[min(u, v), max(u, v)] += 1
     graph = nx.Graph()
-    graph.add_nodes_from((person, {"role": roles[person]}) for person in sorted(roles))
-    graph.add_weighted_edges_from((u, v, count) for (u, v), count in sorted(pairs.items()))
+    for person in sorted(roles):
+        graph.add_node(person, role=roles[person])
+    for pair in sorted(pairs):
+        graph.add_edge(*pair, weight=pairs[pair])
     return graph
 
 

@@ -1,5 +1,6 @@
 """One survey, as each program exports it: a row for each respondent."""
 
+import ast
 import csv
 import io
 import random
@@ -13,6 +14,8 @@ import pytest
 
 import cgin
 from cgin.cli import main
+from cgin.networks.convert import as_network
+from cgin.options import called_from
 
 FIRST = "Zoë Ana Bo Cléo Dev Éli Fay Gus Hana Ivo Jürgen Kira Łucja Mia Noor Oto Pia Quin Rui Sol"
 FIRST = FIRST.split()
@@ -600,3 +603,66 @@ def test_a_numbered_question_that_names_nobody_is_no_further_choice(read):
     graph = read(text(table(who("You", FIRST), slots(numbered("Question {}"), FIRST), hobby)))
     assert_is_the_survey(graph, FIRST)
     assert graph.nodes["Ana"] == {"Question 5": "judo"}
+
+
+@pytest.mark.parametrize("naming", ["first names", "from 1"])
+@pytest.mark.parametrize("export", EXPORTS.values(), ids=EXPORTS)
+def test_a_dataframe_is_read_as_its_file(read, export, naming):
+    names = NAMINGS[naming]
+    rows = [row for row in export(names) if len(row) > 1]  # pandas takes a title for the header
+    rows[0] += [""] * (len(rows[1]) - len(rows[0]))
+    graph = as_network(pd.read_csv(io.StringIO(text(rows)))).graph()
+    assert_is_the_survey(graph, names)
+    assert dict(graph.nodes(data=True)) == dict(read(text(rows)).nodes(data=True))
+
+
+def test_a_dataframe_may_have_its_respondents_as_the_index():
+    survey = text(table(who("You", FIRST), grid("Work [{}]", FIRST, "1", "0")))
+    assert_is_the_survey(as_network(pd.read_csv(io.StringIO(survey), index_col=0)).graph(), FIRST)
+    tags = [f"#{name}" for name in FIRST]
+    friends = pd.Series({tags[p]: [tags[q] for q in WORK[p]] for p in WORK}, name="friends")
+    assert_is_the_survey(as_network(friends).graph(), tags)
+
+
+def test_a_dataframe_of_several_questions_says_where_options_go():
+    heads, *rows = table(who("You", FIRST), *TWO_QUESTIONS["lists"](FIRST))
+    with pytest.raises(ValueError, match="network of its own.*cgin.read_graph"):
+        cgin.observe(pd.DataFrame(rows, columns=heads))
+
+
+@pytest.mark.parametrize("answered", [4, 5, 6, 10, 16])
+@pytest.mark.parametrize("seed", range(12))
+def test_a_cure_that_names_columns_names_the_right_ones(read, answered, seed):
+    rng = random.Random(seed)
+    people = FIRST[: answered + rng.choice([1, 4])]
+    others = {name: [other for other in people if other != name] for name in people[:answered]}
+    ties = {name: rng.sample(others[name], rng.randint(1, 3)) for name in others}
+    heads = ["Time", "Closest", "Next", "Another", "Form", "You"]
+    rows = [["3/4/2026 9:00:00", *(ties[name] + [""] * 2)[:3], "5A", name] for name in ties]
+    survey = text([heads, *rows])
+    with pytest.raises(ValueError, match="--format adjlist") as error:
+        read(survey)
+    everyone = {(name, other) for name in ties for other in ties[name]}
+    first = {(name, ties[name][0]) for name in ties}
+    offered = [cure for cure in cures(error) if "format" in cure]
+    for cure in offered:
+        if cure.get("columns", "A,B,C") == "A,B,C":  # for the user to fill in
+            cure["columns"] = "You,Closest,Next,Another"
+        graph = read(survey, **cure)
+        assert graph.is_directed()
+        assert set(graph.edges) == (first if cure["columns"] == "You,Closest" else everyone)
+    try:  # the format alone may ask for the columns, but must not guess them wrongly
+        assert set(read(survey, format="adjlist").edges) == everyone
+    except ValueError as refusal:
+        assert "too few have answered" in str(refusal)
+
+
+def test_the_cure_for_a_scale_works_in_python_too(read):
+    heads, _ = grid("How often? [{}]", FIRST)
+    scale = ["Never", "Yes, rarely", "Often"]
+    answers = heads, lambda i, p: [scale[(q in WORK[p]) * (1 + q % 2)] for q in range(20)]
+    survey = text(table(who("You", FIRST), answers))
+    with called_from("python"), pytest.raises(ValueError, match="which answers") as error:
+        read(survey)
+    where = ast.literal_eval(re.search(r"where=(\{.*?\})", str(error.value))[1])
+    assert_is_the_survey(read(survey, where=where), FIRST)

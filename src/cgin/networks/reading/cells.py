@@ -11,7 +11,7 @@ from typing import Any
 
 from cgin.networks.blanks import ANSWERS, NO_NUMBER
 from cgin.networks.simplify import Listing, Record
-from cgin.networks.words import joined, words
+from cgin.networks.words import joined, some, words
 
 OWN_COLUMN = "source:inferred"  # marks an edge table that `write_graph` wrote
 NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?", re.ASCII)
@@ -83,6 +83,11 @@ class Column:
         return self.cells[:EVIDENCE]
 
     @property
+    def filled(self) -> Cells:
+        """The first cells, without the blanks."""
+        return list(filter(None, self.sample))
+
+    @property
     def title(self) -> tuple:
         """The words of its heading."""
         return words(self.head)
@@ -126,19 +131,27 @@ class Table:
             self.rows.append(cells)
             self.lines.append(line)
 
+    def note(self, loss: str, names: list) -> None:
+        """Add to the summary what befell these names, if there are any. They fill its {}."""
+        if names:
+            self.listing.losses.append(loss.format(some(names)))
+
     def take_header(self) -> None:
         """Make the first row the header."""
-        self.heads, self.rows, self.lines = self.rows[0], self.rows[1:], self.lines[1:]
+        self.heads, *self.rows = self.rows
+        self.lines = self.lines[1:]
 
     def keep(self, kept: list) -> None:
         """Leave out the rows that are not marked."""
-        self.rows, self.lines = list(compress(self.rows, kept)), list(compress(self.lines, kept))
+        self.rows = list(compress(self.rows, kept))
+        self.lines = list(compress(self.lines, kept))
 
     def drop_titles(self, number: int) -> None:
         """Leave out the first rows, and say so."""
         if number:
             self.listing.losses.append(f"left out the title above line {self.lines[number]}")
-            self.rows, self.lines = self.rows[number:], self.lines[number:]
+            self.rows = self.rows[number:]
+            self.lines = self.lines[number:]
 
     def drop_margin(self) -> None:
         """Remove the empty columns to the left of the table."""
@@ -191,7 +204,7 @@ def numbered(size: int, first: int = 1) -> Cells:
 
 def all_match(pattern: re.Pattern, cells: Iterable[str]) -> bool:
     """Say whether there are filled cells, and all of them match."""
-    distinct = cells if isinstance(cells, set) else set(cells)
+    distinct = set(cells)
     others = filterfalse(pattern.fullmatch, distinct)
     return all(cell.lower() in ABSENT for cell in others) and any(map(pattern.fullmatch, distinct))
 
@@ -210,17 +223,16 @@ def score(cell: str) -> float | None:
 
 def typed(column: Cells) -> list:
     """Return a column as booleans or numbers if that loses nothing. Blank is None and NA is NaN."""
-    cells = set(column) - {""}
-    filled = {cell for cell in cells if cell.lower() not in ABSENT}
-    values: Record = dict.fromkeys(cells - {"-"}, math.nan)
-    if filled and all(cell.lower() in ("true", "false") for cell in filled):
+    filled = {cell for cell in set(column) if cell.lower() not in ABSENT}
+    values: Record = {"": None, "-": None}
+    if filled and set(map(str.lower, filled)) <= {"true", "false"}:
         values |= {cell: cell.lower() == "true" for cell in filled}
     elif numeric(filled) and not _must_stay_text(filled):
         kind = int if all(cell.lstrip("-").isdigit() for cell in filled) else float
         values |= {cell: kind(cell.replace(",", ".")) for cell in filled}
     else:
-        values = {cell: cell for cell in cells}
-    return list(map(values.get, column))
+        return [cell or None for cell in column]
+    return [values.get(cell, math.nan) for cell in column]
 
 
 def _must_stay_text(numbers: Names) -> bool:

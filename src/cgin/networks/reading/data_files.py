@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,11 +30,25 @@ def read_data_file(path: Path) -> Table:
         ) from error
     except Exception as error:  # each reader has errors of its own for a broken file
         raise ValueError(f"pandas cannot read it ({error}). Save it again, or as .csv.") from error
+    return as_table(frame)
+
+
+def as_table(frame: pd.DataFrame, quoting: Any = None) -> Table:
+    """Return a pandas table as it would be read from a file."""
     # In SPSS, a roster's names are in the labels of numbered columns such as Q2_1.
     labels = frame.attrs.get("column_names_to_labels", {})
-    heads = [re.search(r"_\d+$", str(name)) and labels.get(name) or name for name in frame]
-    frame = frame.set_axis(heads, axis=1).convert_dtypes()  # which makes 7.0 a whole number again
+    numbered = {
+        name: label for name, label in labels.items() if label and re.search(r"_\d+$", name)
+    }
+    frame = frame.convert_dtypes()  # which makes 7.0 a whole number again
     for name in frame.select_dtypes(object, exclude="string"):
         frame[name] = frame[name].map(lambda v: ";".join(map(str, v)) if np.ndim(v) else v)
-    has_names = any(frame.index.names) or frame.index.inferred_type == "string"
-    return text.split_text(frame.to_csv(sep="\t", index=has_names), "tsv")
+    # pandas.read_csv makes up a heading where there is none.
+    heads = [re.sub(r"^Unnamed: \d+$", "", str(numbered.get(name, name))) for name in frame]
+    saved = frame.to_csv(sep="\t", header=heads, index=has_names(frame), quoting=quoting)
+    return text.split_text(saved, "tsv")
+
+
+def has_names(frame: pd.DataFrame) -> bool:
+    """Say whether a table's index holds more than the numbers of its rows."""
+    return any(frame.index.names) or frame.index.inferred_type in ("string", "mixed")

@@ -1,78 +1,95 @@
 """Read a pandas table by the rules for a file's."""
 
+from csv import QUOTE_ALL
+
 import numpy as np
 import pandas as pd
 
-from cgin.networks.reading import columns, pair_list, stacks, ties
+from cgin.networks.reading import data_files, header, pair_list, questionnaire, stacks, ties
 from cgin.networks.reading.cells import Column, Options
+from cgin.networks.reading.columns import choose_ends, has_plain_ends, named_ends
 from cgin.networks.simplify import Listing
 
 RENAME = "Call the columns of the two ends 'source' and 'target'."
 
 
-def read_frame(table: pd.DataFrame | pd.Series) -> Listing:
-    """Return the edges of a table of pairs or a matrix. An index that holds names counts."""
-    if isinstance(table, pd.Series):  # as from groupby(["source", "target"]).size()
-        table = table.to_frame("weight" if table.name is None else table.name)
-    index = table.index
-    telling = index.nlevels > 1 or index.name is not None or index.inferred_type == "string"
-    if not table.empty and index.nlevels == 1 and (matrix := _as_matrix(table, telling)):
-        return matrix
-    named = not pd.api.types.is_integer_dtype(table.columns)
-    if telling and not (named and columns.named_ends(list(map(str, table.columns)))):
-        names = [name or f"end {'ab'[i % 2]}" for i, name in enumerate(index.names)]
-        table, named = table.reset_index(names=names, allow_duplicates=True), True
-    if table.shape[1] < 2:
-        raise ValueError(f"An edge table needs two columns, not {table.shape[1]}. {RENAME}")
-    if table.empty:
+def read_frame(frame: pd.DataFrame | pd.Series) -> Listing:
+    """Return the edges of a questionnaire, a matrix or a table of pairs."""
+    if isinstance(frame, pd.Series):  # as from groupby(["source", "target"]).size()
+        frame = frame.to_frame(frame.name or "weight")
+    heads = list(map(str, frame.columns))
+    if frame.columns.inferred_type == "integer":  # pandas' own numbers are no headings
+        heads = [""] * len(heads)
+    return _questionnaire(frame, heads) or _matrix(frame, heads) or _pairs(frame, heads)
+
+
+def _questionnaire(frame: pd.DataFrame, heads: list) -> Listing | None:
+    # Writing it out takes time, so first rule out the usual edge lists and matrices.
+    is_matrix = frame.columns.name or frame.index[:1].astype(object).map(str).isin(heads).any()
+    if is_matrix or not any(heads) or has_plain_ends(heads) or len(frame) > questionnaire.MAX_ROWS:
+        return None
+    table = data_files.as_table(frame, QUOTE_ALL)  # so that no name starts a comment
+    options = Options(header=True)
+    header.take_labels(table, options)
+    try:
+        return questionnaire.read_questionnaire(table, options, False)
+    except ValueError as error:
+        raise ValueError(f"{error} Options go to cgin.read_graph: save it with to_csv.") from error
+
+
+def _matrix(frame: pd.DataFrame, heads: list) -> Listing | None:
+    if frame.empty or frame.index.nlevels > 1 or frame.select_dtypes(exclude=["number", bool]).size:
+        return None
+    side = list(frame.index)
+    # read_csv makes numbers of the names at the side, and text of those on top.
+    spelt = {str(name): name for name in side}
+    top = [spelt.get(str(name), name) for name in frame.columns]
+    grid = frame.to_numpy(float, copy=True, na_value=np.nan)
+    shared = set(side) & set(top)
+    is_text = frame.index.inferred_type == "string"
+    one_mode = set(side) == set(top) or (is_text and len(shared) > 1)
+    if not data_files.has_names(frame):  # a few edges can make a square too
+        is_matrix = one_mode and (len(side) > 4 or not (grid.diagonal() > 0).any())
+    elif one_mode or frame.columns.name:  # crosstab and pivot name their columns
+        is_matrix = True
+        one_mode |= bool(shared and named_ends([str(frame.index.name), str(frame.columns.name)]))
+    else:
+        counts = len(top) > 1 and frame.index.is_unique and (is_text or (grid > 0).mean() < 0.8)
+        is_matrix = counts and not named_ends([str(frame.index.name), *heads])
+    return ties.take_matrix(Listing(), side, top, grid, not one_mode) if is_matrix else None
+
+
+def _pairs(frame: pd.DataFrame, heads: list) -> Listing:
+    rows = frame.index
+    if data_files.has_names(frame) and not named_ends(heads):
+        names = [name or f"end {'ab'[i % 2]}" for i, name in enumerate(rows.names)]
+        frame = frame.reset_index(names=names, allow_duplicates=True)
+        heads = list(map(str, frame.columns))
+    if len(heads) < 2:
+        raise ValueError(f"An edge table needs two columns, not {len(heads)}. {RENAME}")
+    if frame.empty:
         return Listing()
     values = {}  # by column, in their own types
-    for i, (head, series) in enumerate(table.items()):
-        cells = series.astype(object).where(series.notna(), None).tolist()
+    for place, (_, series) in enumerate(frame.items()):
+        cells = series.to_numpy(object, na_value=None).tolist()
         texts = ["" if cell is None else str(cell) for cell in cells]
-        values[Column(i, str(head) if named else "", texts)] = cells
-    a, b = columns.choose_ends(list(values), RENAME)
-    sources, targets = values.pop(a), values.pop(b)
+        values[Column(place, heads[place], texts)] = cells
+    a, b = choose_ends(list(values), RENAME)
+    listing = Listing("table", {}, values.pop(a), [None if v == "" else v for v in values.pop(b)])
     if "" in a.cells:
         raise ValueError(
-            f"Row {index[a.cells.index('')]} lacks its first end. Fill it in or drop it; "
+            f"Row {rows[a.cells.index('')]} lacks its first end. Fill it in or drop it; "
             "pandas.read_csv reads a name such as NA as missing, and cgin.read_graph does not."
         )
-    if set(sources).isdisjoint(targets) and a.names & b.names:
+    if set(listing.sources).isdisjoint(listing.targets) and a.names & b.names:
         raise ValueError(
             "The edge table holds the same nodes as numbers in one column and as text in the "
             "other. Give both one type, as with table.astype(str)."
         )
-    keys = table.columns.tolist()
-    others = {keys[column.place]: cells for column, cells in values.items()}
-    stacks.check_one_network(
-        others, a.cells, b.cells, {}, "Pass the rows of one, or drop that column."
-    )
-    listing = Listing("table", {}, sources, [None if name == "" else name for name in targets])
     if "" in b.cells:
         listing.losses.append("took a blank as a target for nobody")
+    others = {list(frame)[column.place]: cells for column, cells in values.items()}
+    cure = "Pass the rows of one, or drop that column."
+    stacks.check_one_network(others, a.cells, b.cells, {}, cure)
     pair_list.list_pairs(listing, others, Options())
     return listing
-
-
-def _as_matrix(table: pd.DataFrame, telling: bool) -> Listing | None:
-    if not all(map(pd.api.types.is_numeric_dtype, table.dtypes)):
-        return None
-    side = table.index.tolist()
-    # read_csv makes numbers of the names at the side, and text of those on top.
-    spelt = {str(name): name for name in side}
-    top = [spelt.get(str(name), name) for name in table.columns.tolist()]
-    grid = table.to_numpy(dtype=float, na_value=np.nan, copy=True)
-    shared = set(side) & set(top)
-    if not telling:  # with pandas' own numbering, a few edges can make a square too
-        small = side == list(range(len(side))) and len(side) <= 4 and (grid.diagonal() > 0).any()
-        matrix = set(side) == set(top) and table.index.is_unique and not small
-        return ties.take_matrix(Listing(), side, top, grid, False) if matrix else None
-    text = table.index.inferred_type == "string"
-    same = set(side) == set(top) or (len(shared) > 1 and text)
-    if not same and table.columns.name is None:  # crosstab and pivot name their columns
-        counts = len(top) > 1 and table.index.is_unique and (text or (grid > 0).mean() < 0.8)
-        if not counts or columns.named_ends([str(name) for name in (table.index.name, *top)]):
-            return None
-    ends = columns.named_ends([str(table.index.name), str(table.columns.name)])
-    return ties.take_matrix(Listing(), side, top, grid, not (same or (ends and shared)))

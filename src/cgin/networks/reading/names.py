@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
+from itertools import filterfalse
 from typing import Any
 from unicodedata import normalize
 
@@ -19,25 +20,25 @@ FIRST_NAMES = {"Na", "Nan", "Nat", "nat", "NAT"}
 AS_FLOAT = re.compile(r"\d{1,15}[.,]0|\d(\.\d+)?[eE]\+(0\d|1[0-4])")  # from pandas, R and Excel
 NEGATIVE = re.compile(r"-\d+(\.0)?")
 LIKE_A_CODE = re.compile(r"0|([789])\1+(\.0)?")
+PADDING = ("0", "99", "999")  # of the choices that were not made
 TRIMMINGS = re.compile(r"[\u0300-\u036f'’]|(?<=[^\d])[\s._-]+|\.0$|\s|(?<!\d)0+(?=\d)")
 
 
 def nobodies(sources: Cells, targets: Cells, options: Options) -> Names:
     """Return the names that could stand for a missing value: NA and the like, -99 or 99999."""
-    left = set(sources)
-    names = left.union(targets)
+    names = {*sources, *targets} - {""}
     if options.na is not None:
-        return {
-            name for name in names if name in options.na or name.removesuffix(".0") in options.na
-        }
-    odd = [name for name in names if len(name) < 8 and not name.isdigit()]
-    marks = {name for name in odd if name and name.lower() in ABSENT} - FIRST_NAMES
-    negative = set(filter(NEGATIVE.fullmatch, odd))
+        return names & {code + end for code in options.na for end in ("", ".0")}
+    marks = {name for name in names if name.lower() in ABSENT} - FIRST_NAMES
+    negative = set(filter(NEGATIVE.fullmatch, names))
     if len(negative) == 1:
         marks |= negative
-    codes = options.unlisted(set(filter(LIKE_A_CODE.fullmatch, names - left)), names)
-    return options.unlisted(marks, names) | {
-        code for code in codes if _is_code(code, names - codes, sources, targets, options)
+    codes = filter(LIKE_A_CODE.fullmatch, names.difference(sources))
+    doubts = options.unlisted(marks.union(codes), names)
+    return {
+        name
+        for name in doubts
+        if name in marks or _is_code(name, names - doubts, sources, targets, options)
     }
 
 
@@ -63,18 +64,19 @@ def _is_code(code: str, others: Names, sources: Cells, targets: Cells, options: 
 
 def take_nobodies(table: Table, people: Cells, chosen: Rows, options: Options) -> Names:
     """Return what stands for nobody among the names that each of the `people` chose."""
-    sources, targets = [], []
+    sources = []
+    targets = []
     for name, others in zip(people, chosen, strict=True):
-        targets += others or [name]
-        sources += [name] * max(len(others), 1)
-    strangers = set(targets).difference(people)
-    marks = nobodies(sources, targets, options) & strangers
+        for other in others or [name]:
+            sources.append(name)
+            targets.append(other)
+    marks = nobodies(sources, targets, options)
     if options.na is None:
-        for name in strangers:
-            pads = name in ("0", "99", "999") and any(row.count(name) > 1 for row in chosen)
-            if pads or (table.heads and (name == "0" or NOBODY.fullmatch(name))):
-                marks.add(name)
-        marks = options.unlisted(marks, strangers.union(people))
+        guesses = {code for code in PADDING for row in chosen if row.count(code) > 1}
+        if table.heads:
+            guesses.update(["0"], filter(NOBODY.fullmatch, set(targets)))
+        marks |= options.unlisted(guesses.intersection(targets), {*people, *targets})
+    marks.difference_update(people)
     if marks:
         table.listing.losses.append(f"took {joined(sorted(marks))} for nobody")
     return marks
@@ -86,14 +88,15 @@ def one_spelling(names: Names, known: Collection[str] = ()) -> dict[str, str]:
     Among whole numbers, 7.0 is 7 and 1e+05 is 100000. Digits can be full-width, and an é one
     character or two. The spelling of a `known` name stands.
     """
-    odd = [name for name in names if not name.isdigit()]
-    foreign = (name for name in names if not name.isascii())
-    joined_up = {name: normalize("NFKC" if name.isdecimal() else "NFC", name) for name in foreign}
-    plain = {name: to for name, to in joined_up.items() if to in names}
+    odd = set(filterfalse(str.isdigit, names))
     floats = {name: float(name.replace(",", ".")) for name in filter(AS_FLOAT.fullmatch, odd)}
-    whole = {name: f"{number:.0f}" for name, number in floats.items() if number.is_integer()}
-    if len(odd) < len(names) and len(odd) - len(whole) <= len(names) / 10:
-        plain |= whole
+    plain = {name: f"{number:.0f}" for name, number in floats.items() if number.is_integer()}
+    if odd == names or len(odd) - len(plain) > len(names) / 10:
+        plain = {}
+    for name in filterfalse(str.isascii, names):
+        composed = normalize("NFKC" if name.isdecimal() else "NFC", name)
+        if composed in names:
+            plain[name] = composed
     kept = {to: name for name, to in plain.items() if name in known and to not in known}
     return {name: kept.get(to, to) for name, to in plain.items() if name not in known} | kept
 
@@ -126,27 +129,27 @@ def check_not_alike(listed: Collection[Any], held: Collection[Any]) -> None:
 
 def two_sides(listing: Listing, left: list, right: list) -> tuple[list, list]:
     """Give the two kinds of node their attribute `bipartite`, and names that keep them apart."""
-    clash = not set(left).isdisjoint(right)
-    listing.notes.append("two-mode" + ", so names start with left- or right-" * clash)
-    if clash:
+    note = "two-mode"
+    if set(left).intersection(right):
+        note += ", so names start with left- or right-"
         left = [f"left-{name}" for name in left]
         right = [None if name is None else f"right-{name}" for name in right]
+    listing.notes.append(note)
     for side, names in enumerate((left, right)):
-        listing.nodes |= {n: {"bipartite": side} for n in dict.fromkeys(names) if n is not None}
+        listing.nodes |= {name: {"bipartite": side} for name in names if name is not None}
     return left, right
 
 
 def name_nodes(listing: Listing, by_id: bool = False) -> Listing:
     """Name the nodes of a graph format. Labels do so, if most differ and the ids are serial."""
     listing.add_nodes(listing.sources + listing.targets)
-    nodes, ids = listing.nodes, list(map(str, listing.nodes))
-    labels = {}
-    if not by_id and (listing.kind == "GML" or all(map(SERIAL_ID.fullmatch, ids))):
-        labels = _labels(listing)
-    ids_matter = ids != numbered(len(ids), 0)
-    for node, label in labels.items():
-        if ids_matter and label != str(node):
-            nodes[node].setdefault("original_id", node)
+    ids = list(map(str, listing.nodes))
+    is_serial = listing.kind == "GML" or all(map(SERIAL_ID.fullmatch, ids))
+    labels = _labels(listing) if is_serial and not by_id else {}
+    if ids != numbered(len(ids), 0):
+        for node, label in labels.items():
+            if label != str(node):
+                listing.nodes[node].setdefault("original_id", node)
     label_nodes(listing, labels)
     for name, data in listing.nodes.items():
         if listing.kind != "GraphML" and str(data.get("label")) == name:
@@ -190,7 +193,8 @@ def note_look_alikes(names: Iterable, losses: list) -> None:
     seen: Record = {}
     pairs = []
     for name in names:
-        if (first := seen.setdefault(bare(name), name)) != name:
+        first = seen.setdefault(bare(name), name)
+        if first != name:
             pairs.append(f"{first!r} and {name!r}")
     if pairs:
         losses.append(f"kept apart {count(len(pairs), 'pair')} of like names, such as {pairs[0]}")

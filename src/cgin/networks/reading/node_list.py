@@ -6,6 +6,7 @@ from pathlib import Path
 from cgin.networks.blanks import NEGATIVE_CODES
 from cgin.networks.reading import data_files, formats, header, stacks, workbook
 from cgin.networks.reading.cells import (
+    NUMBER,
     Cells,
     Column,
     Columns,
@@ -45,7 +46,8 @@ def read_names(
     >>> read_names(path)
     ['Ana Lee', '007']
     """
-    with formats.named(path := Path(path).expanduser()):
+    path = Path(path).expanduser()
+    with formats.named(path):
         return list(_read(path, set(known), options or Options(encoding=encoding)).nodes)
 
 
@@ -63,44 +65,51 @@ def add_nodes(held: dict, path: Path, options: Options, is_roster: bool) -> Cell
             f"{next(iter(held))!r}). Name the nodes in the same way in both files."
         )
     check_size(len(held) + len(new))
-    held |= {name: {"nonrespondent": True} for name in new if is_roster}
-    held |= {name: held.get(name, {}) | data for name, data in listing.nodes.items()}
-    noun = "non-respondent" if is_roster else "node"
-    added = f"added {count(len(new), noun)} with no edges" + f" ({some(new)})" * bool(new)
-    return [f"{path.name} {added}", *(f"in {path.name}, {loss}" for loss in listing.losses)]
+    mark = {"nonrespondent": True} if is_roster else {}
+    for name, data in listing.nodes.items():
+        held[name] = held.get(name, mark) | data
+    added = (
+        f"{path.name} added {count(len(new), 'non-respondent' if mark else 'node')} with no edges"
+    )
+    if new:
+        added += f" ({some(new)})"
+    return [added, *(f"in {path.name}, {loss}" for loss in listing.losses)]
 
 
 def _read(path: Path, known: Names, options: Options) -> Listing:
     table = _table(path, options.encoding, known)
     _trim(table, known)
-    listing, columns = table.listing, table.columns(table.width)
-
-    def fit(column: Column) -> tuple:
-        return len(known & column.names), " ".join(column.title) in KEYS, bool(column.title)
-
-    key = max(columns, key=fit)
+    key = _key(table, known)
     if _lacks_names(key, known):
-        key = _number_rows(table, known, options)
-        for column in columns if not table.heads else ():
-            column.head = path.name.partition(".")[0] + f" {column.place + 1}" * (len(columns) > 1)
+        names = _number_rows(table, known, options)
+        stem = path.name.partition(".")[0]
+        heads = [f"{stem} {number}" for number in numbered(table.width)]
+        table.heads = table.heads or (heads if table.width > 1 else [stem])
     else:
         if len(table.rows) > 1.2 * len(key.names):  # a row for each node and wave, and no slip
             stacks.select_rows(table, {k: v for k, v in options.where.items() if k in table.heads})
-            columns = table.columns(len(columns))
-            key = columns[key.place]
-        columns = [column for column in columns if column.cells != key.cells]
-        if columns and not table.heads:
-            listing.losses.append("ignored the unnamed columns")
-    names = [name if name in known else unescape(name) for name in key.cells]
+        names = table.columns(key.place + 1)[-1].cells
+    details = [column for column in table.columns(table.width) if column.cells != names]
+    if details and not table.heads:
+        table.listing.losses.append("ignored the unnamed columns")
+    names = [name if name in known else unescape(name) for name in names]
     spelling = one_spelling(known.union(names), known)
-    rows = records(attributes(listing, columns, options))
+    rows = records(attributes(table, details, options))
     for line, name, data in zip(table.lines, names, rows, strict=False):
-        held = listing.nodes.setdefault(spelling.get(name, name), {})
+        held = table.listing.nodes.setdefault(spelling.get(name, name), {})
         if not name or held | data != data | held:
             fault = f"{name!r} comes again with other values" if name else "the name is missing"
             raise ValueError(f"On line {line} {fault}. Give each node one name and one row.")
         held.update(data)
-    return listing
+    return table.listing
+
+
+def _key(table: Table, known: Names) -> Column:
+    """Return the column that is likeliest to hold the names."""
+    return max(
+        table.columns(table.width),
+        key=lambda c: (len(known & c.names), " ".join(c.title) in KEYS, bool(c.title)),
+    )
 
 
 def _trim(table: Table, known: Names) -> None:
@@ -131,9 +140,10 @@ def _lacks_names(key: Column, known: Names) -> bool:
     return not is_list and 2 * len(distinct.intersection(map(bare, known))) <= len(known)
 
 
-def _number_rows(table: Table, known: Names, options: Options) -> Column:
+def _number_rows(table: Table, known: Names, options: Options) -> Cells:
     """Return the names for labels or features that have a row for each numbered node."""
-    last, height = max(map(int, known)), len(table.rows)
+    last = max(map(int, known))
+    height = len(table.rows)
     first = 0 if "0" in known else last + 1 - height
     is_node_table = options.listed is not None  # and no list of the missing
     if not is_node_table or first not in (0, 1) or height <= last - first:
@@ -142,29 +152,30 @@ def _number_rows(table: Table, known: Names, options: Options) -> Column:
             f"to {last:,}. Add a column 'id' that gives each row's node."
         )
     table.listing.losses.append(f"took the rows for nodes {first} to {first + height - 1:,}")
-    return Column(0, "id", numbered(height, first))
+    return numbered(height, first)
 
 
-def attributes(listing: Listing, columns: Columns, options: Options) -> Values:
+def attributes(table: Table, columns: Columns, options: Options) -> Values:
     """Return the columns that describe nodes, with blanks for their missing codes."""
     for column in columns:
-        if column.head and (codes := _codes(column.names, options)):
-            listing.losses.append(f"read {some(sorted(codes))} in {column.head!r} as missing")
+        codes = _codes(column.names, options)
+        if column.head and codes:
+            table.listing.losses.append(f"read {some(sorted(codes))} in {column.head!r} as missing")
             column.cells = ["" if cell in codes else cell for cell in column.cells]
     return by_heading(columns)
 
 
 def _codes(cells: Names, options: Options) -> Names:
     """Return the cells of a column that are missing codes. A number must lie outside its scale."""
-    values = {cell: score(cell) or 0 for cell in cells if numeric([cell])}
-    if options.na is None:
-        negative = {cell for cell, value in values.items() if value < 0}
-        return negative if NEGATIVE_CODES.issuperset(map(values.get, negative)) else set()
-    given = set(map(score, options.na))
-    scale = set(values.values()) - given
-    low, high = min(scale, default=0), max(scale, default=0)
-    outside = {cell for cell, value in values.items() if value in given and not low < value < high}
-    return outside | cells.intersection(options.na).difference(values)
+    values: dict = {cell: score(cell) for cell in filter(NUMBER.fullmatch, cells)}
+    codes = NEGATIVE_CODES if options.na is None else set(map(score, options.na))
+    scale = set(values.values()) - codes or {0}
+    low = min(scale)
+    high = max(scale)
+    if options.na is None and low < 0:
+        return set()
+    outside = {cell for cell, value in values.items() if value in codes and not low < value < high}
+    return outside | (cells & options.na_words)
 
 
 def _table(path: Path, encoding: str | None, known: Names) -> Table:
@@ -189,12 +200,14 @@ def _table(path: Path, encoding: str | None, known: Names) -> Table:
 
 def _is_headed(table: Table, known: Names) -> bool:
     """Remove any title, and say whether the first row is a header."""
-    comment, first = table.comments[-1] if table.comments else [], table.rows[0]
+    comment = table.comments[-1] if table.comments else []
+    first = table.rows[0]
     unheaded = known.intersection(first) or not any(map(header.is_heading, first))
     if len(comment) >= len(first) > 1 and any(map(header.is_heading, comment)) and unheaded:
         table.heads = comment  # as from Netzschleuder: "# index, name, _pos"
         return False
-    table.drop_titles(header.count_titles(table) if first[0] and first[0] not in known else 0)
+    if first[0] and first[0] not in known:
+        table.drop_titles(header.count_titles(table))
     first, *rest = table.rows
     # pandas heads an unnamed column 0, and leaves the index's heading empty.
     if not first[0] or (first == ["0"] and not numeric(known or table.rows[-1])):

@@ -4,13 +4,22 @@ import re
 from copy import deepcopy
 from dataclasses import replace
 from itertools import chain
+from statistics import fmean
 
 from cgin.networks.reading import header, stacks
 from cgin.networks.reading.answers import ANSWER, PROGRESS, read_answers
-from cgin.networks.reading.cells import EVIDENCE, NUMBER, Cells, Column, Columns, Options, Table
+from cgin.networks.reading.cells import (
+    EVIDENCE,
+    NUMBER,
+    Cells,
+    Column,
+    Columns,
+    Options,
+    Table,
+)
 from cgin.networks.reading.columns import find_column, has_plain_ends, named_ends, series
 from cgin.networks.reading.names import bare
-from cgin.networks.reading.questions import Question, find_respondents
+from cgin.networks.reading.questions import FEW, Question, Questions, find_questions, is_unique
 from cgin.networks.simplify import Listing
 from cgin.networks.words import joined
 from cgin.options import option
@@ -32,16 +41,13 @@ def read_questionnaire(table: Table, options: Options, asked: bool) -> Listing |
     asked |= len(options.columns) > 3
     titles = header.count_titles(table)
     heads = table.rows[titles]
-    where = dict(options.where)
-    if ANSWER not in heads:
-        where.pop(ANSWER, None)  # it picks a roster's cells, and no rows
-    if options.header is False or NUMBER.fullmatch(heads[0]):
-        return None
+    # The name ANSWER picks a roster's cells, and no rows.
+    where = {name: v for name, v in options.where.items() if name != ANSWER or name in heads}
     if not asked and (has_plain_ends(heads) or len(table.rows) > MAX_ROWS):
         return None
-    if table.width > len(heads) or not _has(heads, *where, *options.columns[:1]):
+    is_headless = options.header is False or NUMBER.fullmatch(heads[0]) or table.width > len(heads)
+    if is_headless or not _has(heads, *where, *options.columns[:1]):
         return None
-    worded = options.header or header.is_worded(table.rows[titles:][:20])
 
     table = replace(table, listing=deepcopy(table.listing))  # other readers may follow
     table.drop_titles(titles)
@@ -52,44 +58,28 @@ def read_questionnaire(table: Table, options: Options, asked: bool) -> Listing |
         return None
     columns = table.columns(len(heads))
     own = [c for c in columns if not (c.holds_times or SYSTEM.fullmatch(c.head))] or columns
-    key, questions = find_respondents(own, [find_column(columns, c) for c in options.columns[:1]])
-
+    given = [find_column(columns, name) for name in options.columns[:1]]
+    questions = find_questions(own, given)
     asked |= table.exported and not questions
     only_pairs = all(question.single for question in questions)
     if not options.header and not any(question.roster for question in questions):
         names = set(re.split(r"\s*[,;]\s*", ",".join(heads))) - {""}
-        if not names.isdisjoint(chain(*table.rows)) or (only_pairs and not worded):
+        is_worded = not only_pairs or header.is_worded([heads, *table.rows[:20]])
+        if not (is_worded and names.isdisjoint(chain(*table.rows))):
             return None  # the first row holds names, and no headings
-    if not (asked or (questions and _is_evident(table, columns, key, questions, options))):
+    if not (asked or (questions and _is_evident(table, columns, questions, options))):
         return None
-    used = {key}.union(*(question.columns for question in questions))
-    details = [column for column in own if column not in used and not column.counts_rows]
-    singles = _singles(key, questions, details)
-    listed = []
-    if _has(heads, *options.columns) or not questions:
-        listed = [find_column(columns, name) for name in options.columns[1:]]
-    wording = ",".join(options.columns[1:])  # which may hold commas
-    question = None
-    if questions and (wording or not (asked and only_pairs)):
-        question = _choose(key, questions, wording, listed, singles)
-    if question is None and asked:
-        choices = listed or singles or _likeliest_choices(own, key, own != columns)
-        title = joined([column.head for column in choices])
-        question = Question(title, choices, single=len(choices) == 1)
-        details = [column for column in details if column not in choices]
+
+    question: Question | None
+    if asked and only_pairs and not options.columns:
+        question = _together(own, questions, is_plain=own == columns)
+    else:
+        question = _choose(columns, own, questions, options, asked)
     if question is None or (where != options.where and not question.roster):
         return None
-    return read_answers(table, columns, key, question, details, options)
-
-
-def _singles(key: Column, questions: list[Question], details: Columns) -> Columns:
-    """Return the columns of one name each, with any that are too sparse to pass for questions."""
-    singles = [question.columns[0] for question in questions if question.single]
-    people = key.names.union(*(column.names for column in singles))
-    for column in details if singles and not key.numeric else ():
-        if column.names & people and column.cells != key.cells:
-            singles.append(column)
-    return singles
+    used = {question.key}.union(*(other.columns for other in [question, *questions]))
+    details = [column for column in own if column not in used and not column.counts_rows]
+    return read_answers(table, columns, question, details, options)
 
 
 def _has(heads: Cells, *names: str) -> bool:
@@ -97,31 +87,32 @@ def _has(heads: Cells, *names: str) -> bool:
     return all(name.isdecimal() or name.lower() in map(str.lower, heads) for name in names)
 
 
-def _is_evident(
-    table: Table, columns: Columns, key: Column, questions: list[Question], options: Options
-) -> bool:
+def _is_evident(table: Table, columns: Columns, questions: Questions, options: Options) -> bool:
     """Say whether the table could not as well be an edge list or a matrix."""
-    people = list(filter(None, key.cells))
-    widest = max(questions, key=lambda question: len(question.columns))
-    first = widest.columns[0]
+    key, _, choices, fit, _, roster = max(questions, key=lambda question: len(question.columns))
+    first = choices[0]
     if table.exported:
         return True
-    if widest.roster:  # with only names on top, or R's X before them, it is a matrix
-        return [key, first] != columns[:2] or len(first.head) > len(widest.roster[0]) + 1
-    ends = named_ends(table.heads)
-    if ends and key.counts_rows and _are_ends([columns[i] for i in ends]):
+    if roster:  # with only names on top, or R's X before them, it is a matrix
+        return [key, first] != columns[:2] or len(first.head) > len(roster[0]) + 1
+    ends = [columns[place] for place in named_ends(table.heads)]
+    if key.counts_rows and ends and _are_ends(ends):
         return False  # edges with serial numbers
-    if len(widest.columns) > 2 and 2 * widest.fit > min(len(key.names), EVIDENCE):
+    if len(choices) > 2 and 2 * fit > min(len(key.names), EVIDENCE):
         return True
-    if all(question.single for question in questions):
-        # Referrals and replies have a time and one row for each person too, but are never mutual.
-        pairs = set(zip(key.cells, first.cells, strict=True))
-        mutual = any(u != v and (v, u) in pairs for u, v in pairs)
-        stamped = any(column.holds_times for column in columns[:2])
-        several = len(questions) > 1 and not options.columns and not ends
-        one_each = len(key.names) == len(people) and not key.numeric
-        return one_each and (several or (mutual and stamped and len(people) > 7))
-    return len(key.names) > 0.7 * len(people) and not _are_ends(widest.columns)
+    rows = len(key.cells) - key.cells.count("")
+    if not all(question.single for question in questions):
+        return len(key.names) > 0.7 * rows and not _are_ends(choices)
+    # Referrals and replies have a time and one row for each person too, but are never mutual.
+    pairs = set(zip(key.cells, first.cells, strict=True))
+    mutual = any(u != v and (v, u) in pairs for u, v in pairs)
+    stamped = any(column.holds_times for column in columns[:2])
+    several = len(questions) > 1 and not options.columns and not ends
+    return (
+        len(key.names) == rows
+        and not key.numeric
+        and (several or (mutual and stamped and rows > 7))
+    )
 
 
 def _are_ends(columns: Columns) -> bool:
@@ -132,53 +123,77 @@ def _are_ends(columns: Columns) -> bool:
     pairs = zip(columns[0].cells, columns[-1].cells, strict=True)
     zero_is_node = any(first == "0" != last for first, last in pairs)
     number = r"\d+(\.0)?" if zero_is_node else r"0*[1-9]\d*(\.0)?"
-    full = [bool(re.fullmatch(number, cell)) for column in columns for cell in column.cells]
-    return sum(full) > 0.95 * len(full)
+    return fmean(bool(re.fullmatch(number, cell)) for c in columns for cell in c.cells) > 0.95
 
 
 def _choose(
-    key: Column, questions: list[Question], wording: str, listed: Columns, singles: Columns
+    columns: Columns, own: Columns, questions: Questions, options: Options, asked: bool
 ) -> Question | None:
-    """Return the question that has this wording, or the `listed` columns.
+    """Return the only question, or the one that the user names by its wording or its columns.
 
-    None says that the columns are to be taken as they come.
+    None says that the columns named are an edge list's.
     """
+    wording = bare(",".join(options.columns[1:]))  # which may hold commas
     for question in questions:
-        if bare(question.title) == bare(wording):
+        if bare(question.title) == wording:
             return question
-    if listed:
-        for question in questions:
-            if set(listed) <= set(question.columns):
-                if question.roster or question.columns == listed:
-                    return question
-                if len(listed) > 1:
-                    return question._replace(columns=listed)
-        return None
-    chosen = [question for question in questions if bare(wording) in bare(question.title)]
-    if len(chosen) == 1:
-        return chosen[0]
+    heads = [column.head for column in columns]
+    if not questions or (options.columns and _has(heads, *options.columns)):
+        key, *listed = (find_column(columns, name) for name in options.columns)
+        whole = next((q for q in questions if set(listed) <= set(q.columns)), None)
+        if whole and (whole.roster or whole.columns == listed):
+            return whole
+        return _question(key, listed) if asked or (whole and len(listed) > 1) else None
+    matches = [question for question in questions if wording in bare(question.title)]
+    if len(matches) == 1:
+        return matches[0]
+
+    key, title, *_ = questions[0]
     person = key.place + 1 if "," in key.head else key.head
-    cure = f"Choose one, as with {option('columns', f'{person},{questions[0].title}')}."
+    first = option("columns", f"{person},{title}")
+    cure = f"Choose one, as with {first}."
+    singles = [question for question in questions if question.single]
     if len(singles) > 1:
-        numbers = sorted(column.place + 1 for column in singles)
-        cure += (
-            f" If several are the choices of one question, give {option('format', 'adjlist')} "
-            f"and list them, as in {option('columns', [person, *numbers])}."
+        numbers = [column.place + 1 for column in _together(own, singles).columns]
+        cure = (
+            f"Choose one, with {option('format', 'adjlist')} and its columns, as in {first}. If "
+            f"several are the choices of one question, give {option('format', 'adjlist')} and "
+            f"list them, as in {option('columns', [person, *numbers])}."
         )
     titles = joined([repr(question.title) for question in questions])
     raise ValueError(f"It asks {titles}, and each question is a network of its own. {cure}")
 
 
-def _likeliest_choices(own: Columns, key: Column, is_export: bool) -> Columns:
-    """Return the columns that look most like choices, where nobody who answered was chosen."""
-    alike = [column for column in own if column.head and column.numeric == key.numeric]
-    choices = [column for column in series(own) or alike if column is not key]
-    answers = [cell for column in choices for cell in column.cells if cell]
-    if is_export or len(answers) > 5 * len(set(answers)):  # or they are ticks
+def _together(own: Columns, singles: Questions, is_plain: bool = False) -> Question:
+    """Return the columns of one name each as one question, or stop if they could be others.
+
+    Where the cells do not show them, their order may, if the table `is_plain` and no export.
+    """
+    if singles:
+        key = singles[0].key
+        choices = [single.columns[0] for single in singles]
+        people = key.names.union(*(column.names for column in choices))
+        if not key.numeric:  # a choice that few made is no question of its own
+            choices = [c for c in own if c.names & people and c.cells != key.cells]
+        has_rival = len(choices) > 1 and any(len(c.names) >= len(key.names) for c in choices)
+        is_sure = (len(key.names) >= FEW and not has_rival) or (is_plain and key is own[0])
+    else:
+        numbered = series(own)
+        key = max(own, key=lambda column: column not in numbered and is_unique(column))
+        choices = numbered or [
+            c for c in own if c.head and c.numeric == key.numeric and c is not key
+        ]
+        answers = [cell for column in choices for cell in column.filled]
+        is_sure = is_plain and 0 < len(answers) <= 5 * len(set(answers))  # or they are ticks
+    if not is_sure:
         raise ValueError(
-            "No column calls the respondents what the answers or the roster call them. Add one "
-            "that does, or export the survey with the choices as text. If too few have answered "
-            f"to show it, give {option('format', 'adjlist')} and the columns of the respondent and "
-            f"the choices, as in {option('columns', 'A,B,C')}."
+            "No column calls the respondents what the answers or the roster call them, or too few "
+            f"have answered to show which do. Give {option('format', 'adjlist')} and the columns "
+            f"of the respondent and of one question's choices, as in {option('columns', 'A,B,C')}. "
+            "If there is no such column, add one, or export the survey with the choices as text."
         )
-    return choices
+    return _question(key, choices)
+
+
+def _question(key: Column, choices: Columns) -> Question:
+    return Question(key, joined([column.head for column in choices]), choices)

@@ -2,6 +2,9 @@
 
 The evidence is in the cells: the answers share their names with the respondent's column, which
 times, scores and serial numbers do not. Headings only say which columns belong together.
+
+That column is the `key`. Each likely column is tried as the key, and the one that the answers
+bear out best is chosen.
 """
 
 import re
@@ -12,30 +15,34 @@ from itertools import chain
 from typing import NamedTuple
 
 from cgin.networks.reading.cells import NUMBER, Cells, Column, Columns, Names, numeric
-from cgin.networks.reading.columns import series
 from cgin.networks.reading.names import GROUPS, bare
-from cgin.networks.words import words
 
 LAST_NUMBER = re.compile(r"(?<!^[Qq])(?<!\d)\d+(?=\D*$)")  # Q2 and Q3 are two questions
 UNIQUE = 0.85  # the share of different names in a column that has a row for each person
 # The least share of those chosen who answered. Numbers are shared by chance, and names hardly.
-NUMBERS_KNOWN, NAMES_KNOWN = 0.2, 0.05
-FEW = 10  # respondents, among whom a whole column of choices may name none
-MAX_CANDIDATES = 30  # for the respondent's column
+NUMBERS_KNOWN = 0.2
+NAMES_KNOWN = 0.05
+FEW = 10  # answers, among which there may be no respondent's name
+MAX_KEYS = 30  # so many columns are tried as the key
 MAX_NUMERIC = 300  # more columns of numbers are a matrix, which would be slow to search
-# A column's fit is how many names it has and how many of them are chosen, less so many for each who
+# A key's fit is how many names it has and how many of them are chosen, less so many for each who
 # seems to choose themselves, and so many if it only counts the rows.
-SELF_CHOICE, SERIAL = 3, 7
+SELF_CHOICE = 3
+SERIAL = 7
 
 
 class Question(NamedTuple):
     """The columns that hold one network."""
 
+    key: Column  # who answers it
     title: str
     columns: Columns
-    roster: Cells = []  # whom each column stands for, if its cells are ticks and not names
+    fit: int = 0  # how well it bears out the key
     single: bool = False  # a row holds one name at most, as an edge list's does
-    fit: int = 0  # how well it bears out the choice of the respondent's column
+    roster: Cells = []  # whom each column stands for, if its cells are ticks and not names
+
+
+Questions = list[Question]
 
 
 def name_splitter(people: Names) -> Callable:
@@ -46,7 +53,9 @@ def name_splitter(people: Names) -> Callable:
     >>> name_splitter({"Ana", "Bo"})("Bo; Cy Rao;"), name_splitter({"Lee, A"})("Rao, C, Lee, A")
     (['Bo', 'Cy Rao'], ['Rao, C', 'Lee, A'])
     """
-    marks = "".join(set(";|\n、，；").difference(*people)) + " " * numeric(people)
+    marks = "".join(set(";|\n、，；").difference(*people))
+    if numeric(people):
+        marks += " "
     part = rf"[^,{marks}\s][^,{marks}]*"
     with_commas = [re.escape(name) for name in people if "," in name]
     if 2 * len(with_commas) > len(people):
@@ -55,7 +64,7 @@ def name_splitter(people: Names) -> Callable:
 
     @cache
     def split(cell: str) -> Cells:
-        names: Cells = []
+        names = []
         for name in map(str.strip, pattern.findall(cell)):
             joined = re.split(" (?:and|und|et|y|e|&|/) ", name)
             names += [name] if name in people or people.isdisjoint(joined) else joined
@@ -64,50 +73,47 @@ def name_splitter(people: Names) -> Callable:
     return split
 
 
-def find_respondents(columns: Columns, given: Columns) -> tuple[Column, list[Question]]:
-    """Return the column that the answers bear out best, if none is `given`, and its questions."""
-    variety = cache(_variety)
-    candidates = [column for column in columns if variety(column) > 0.05]  # rows may share a person
-    candidates.sort(key=lambda column: variety(column) < UNIQUE)
-    found = {}
-    for key in given or candidates[:MAX_CANDIDATES]:
-        found[key] = _questions(columns, key)
-        if not given and variety(key) < UNIQUE:
-            found[key] = [q for q in found[key] if _may_repeat(key, q, key is columns[0])]
-    choices = series(columns)
+def find_questions(columns: Columns, given: Columns) -> Questions:
+    """Return the questions of the `given` key, or else of the one that they bear out best."""
+    keys = given or list(filter(is_unique, columns))
+    found = [question for key in keys[:MAX_KEYS] for question in _questions(columns, key)]
+    if not found and not given:  # there may be a row for each wave, or for each person named
+        keys = [column for column in columns if 0.05 < _variety(column) < UNIQUE]
+        for key in keys[:MAX_KEYS]:
+            found += [q for q in _questions(columns, key) if _may_repeat(q, key is columns[0])]
+    best = max(found, key=_rank, default=None)
+    return [question for question in found if best and question.key is best.key]
 
-    def fit(key: Column) -> tuple:
-        if not found[key]:
-            return False, key not in choices
-        width, chosen = max((len(question.columns), question.fit) for question in found[key])
-        people = len(key.names) if variety(key) >= UNIQUE else 0
-        return True, people > 0, width, people + chosen - SERIAL * key.counts_rows
 
-    best = max(found, key=fit, default=columns[0])
-    return best, found.get(best, [])
+def _rank(question: Question) -> tuple:
+    """The question with most columns decides, and among equals the better fit."""
+    key = question.key
+    people = len(key.names) if is_unique(key) else 0
+    return len(question.columns), question.fit + people - SERIAL * key.counts_rows
+
+
+def is_unique(column: Column) -> bool:
+    """Say whether a column may have a row for each person."""
+    return _variety(column) >= UNIQUE
 
 
 def _variety(column: Column) -> float:
-    """Return the share of a column's names that differ, or 0 if it cannot hold the respondents."""
-    names = _filled(column)
+    """Return the share of a column's names that differ, or 0 if it cannot be the key."""
+    names = column.filled
     is_index = not column.head and numeric(names)  # as pandas and R write it
     if 2 * len(names) <= len(column.sample) or is_index or NUMBER.fullmatch(column.head):
         return 0
     return len(set(names)) / len(names)
 
 
-def _filled(column: Column) -> Cells:
-    return list(filter(None, column.sample))
-
-
-def _may_repeat(key: Column, question: Question, is_first: bool) -> bool:
-    """Say whether a column whose names repeat is neither one more choice nor a scale."""
+def _may_repeat(question: Question, is_first: bool) -> bool:
+    """Say whether a key whose names repeat is neither a scale nor one more choice."""
     if question.single:
-        return is_first or not key.numeric
-    return _tips(key).isdisjoint(_tips(question.columns[0]))
+        return is_first or not question.key.numeric
+    return _tips(question.key).isdisjoint(_tips(question.columns[0]))
 
 
-def _questions(columns: Columns, key: Column) -> list[Question]:
+def _questions(columns: Columns, key: Column) -> Questions:
     """Return the questions that the people in column `key` answer."""
     free = [
         column
@@ -116,11 +122,10 @@ def _questions(columns: Columns, key: Column) -> list[Question]:
         if LAST_NUMBER.search(column.head) or not column.counts_rows
     ]
     questions = []
-    for before, after in _frames(free, key):
+    for before, after in _wordings(free, key):
         if roster := _roster(free, key, before, after):
             questions.append(roster)
-            taken = set(roster.columns)
-            free = [column for column in free if column not in taken]
+            free = [column for column in free if column not in roster.columns]
     if len(free) < MAX_NUMERIC or not key.numeric:
         questions += _choices(free, key)
     # Among numbers, a lone column that shares some with the respondents is likelier an age.
@@ -128,18 +133,18 @@ def _questions(columns: Columns, key: Column) -> list[Question]:
     return surer if surer and key.numeric else questions
 
 
-def _frames(free: Columns, key: Column) -> list[tuple[str, str]]:
+def _wordings(free: Columns, key: Column) -> list:
     """Return what many headings say before and after a name, as in "Work [Ana]": longest first."""
-    frames: Counter = Counter()
+    counts: Counter = Counter()
     some_people = sorted(key.names)[:: 1 + len(key.names) // 20]
     heads = [column.head.lower() for column in free]
     for name in some_people:
         name = name.lower().removesuffix(".0")
         for before, _, after in (head.rpartition(name) for head in heads if name in head):
             if not re.search(r"\d\0\d", f"{before}\0{name}\0{after}"):  # 1 is not in 17
-                frames[before, after] += 1
-    usual = [frame for frame in frames if 3 * frames[frame] > max(len(some_people), 6)]
-    return sorted(usual, key=lambda frame: -len("".join(frame)))
+                counts[before, after] += 1
+    usual = [wording for wording in counts if 3 * counts[wording] > max(len(some_people), 6)]
+    return sorted(usual, key=lambda wording: -len("".join(wording)))
 
 
 def _roster(free: Columns, key: Column, before: str, after: str) -> Question | None:
@@ -147,24 +152,28 @@ def _roster(free: Columns, key: Column, before: str, after: str) -> Question | N
     start, end = (re.sub(r"\W", r"\\W", part) for part in (before, after))  # any dash will do
     pattern = re.compile(f"(?is){start}(.+){end}")
     roster = {column: found[1] for column in free if (found := pattern.fullmatch(column.head))}
-    known = set(map(bare, key.names))
-    homes = {bare(name): column for column, name in roster.items() if bare(name) in known}
-    rows = enumerate(map(bare, key.sample))
-    own = [homes[name].cells[row] or "0" for row, name in rows if name in homes]
-    if not own:
+    homes = {bare(name): column for column, name in roster.items()}
+    # What each respondent put in their own column. Most put the same, which means no tie.
+    own = {}
+    for row, name in enumerate(map(bare, key.cells)):
+        if name in homes:
+            own[homes[name]] = homes[name].cells[row] or "0"
+    if len(own) < 3:
         return None
     if not before + after:
-        roster = {column: column.head for column in _run_of_ticks(free, list(homes.values()))}
-    self_choices = len(own) - max(Counter(own).values())
-    # Items and events are numbered too, but nothing sets a person's own number apart there.
-    same_size = 0.8 * len(key.names) <= len(homes) and len(roster) <= 2 * len(homes)
-    hollow = 10 * self_choices <= len(own) and GROUPS.isdisjoint(words(before))
-    if key.numeric and not (same_size and hollow):
-        return None
+        roster = {
+            column: column.head for column in _run_of_ticks(free, list(filter(own.get, free)))
+        }
+    self_choices = len(own) - max(Counter(own.values()).values())
     columns = list(roster)
     title = _title(columns[0].head[: len(before)].removesuffix("(choice=") + after, columns)
-    fit = len(homes) - SELF_CHOICE * self_choices
-    return Question(title, columns, list(roster.values()), fit=fit)
+    # Items and events are numbered too, but nothing sets a person's own number apart there.
+    same_size = len(own) >= max(0.8 * len(key.names), len(roster) / 2)
+    hollow = 10 * self_choices <= len(own) and GROUPS.isdisjoint(columns[0].title)
+    if key.numeric and not (same_size and hollow):
+        return None
+    fit = len(own) - SELF_CHOICE * self_choices
+    return Question(key, title, columns, fit, roster=list(roster.values()))
 
 
 def _run_of_ticks(free: Columns, sure: Columns) -> Columns:
@@ -173,12 +182,12 @@ def _run_of_ticks(free: Columns, sure: Columns) -> Columns:
     longest = max(len(column.head.split()) for column in sure)
 
     def belongs(column: Column) -> bool:
-        votes = sum(1 if cell in ticks else -1 for cell in _filled(column))
+        votes = sum(1 if cell in ticks else -1 for cell in column.filled)
         return votes >= 0 and len(column.head.split()) <= longest + (votes > 0)
 
     alike = {column.place for column in set(free).difference(sure) if belongs(column)}
-    first = min(column.place for column in sure)
-    last = max(column.place for column in sure)
+    first = sure[0].place
+    last = sure[-1].place
     while first - 1 in alike:
         first -= 1
     while last + 1 in alike:
@@ -188,52 +197,49 @@ def _run_of_ticks(free: Columns, sure: Columns) -> Columns:
 
 def _choices(free: Columns, key: Column) -> Iterator[Question]:
     """Yield the questions whose cells hold names: a list in one column, or a choice in each."""
-    split, known = name_splitter(key.names), set(map(bare, key.names))
+    split = name_splitter(key.names)
+    known = set(map(bare, key.names))
     held = {column: set(map(bare, chain(*map(split, set(column.sample))))) for column in free}
     share = NUMBERS_KNOWN if key.numeric else NAMES_KNOWN
     sure = [c for c in free if len(held[c] & known) > max(share * len(held[c]), 1)]
-    if not sure:
-        return
-    pool = known.union(*(held[column] for column in sure))
-    stems = set(map(_stem, sure)) - {_stem(key)}
-    last_words = [stem.split()[-1:] for stem in stems]
-    answers = {}
-    for column in free:
-        # A choice may hold only people who have no row, if few fill it in or few have answered.
-        shared = len(held[column] & pool)
-        is_sparse = 2 * len(_filled(column)) <= len(key.sample)
-        is_last = is_sparse and _stem(column).split()[-1:] in last_words
-        is_next = _stem(column) in stems and column.numeric == key.numeric
-        if is_last or (is_next and (shared or len(known) < FEW)) or 5 * shared > len(held[column]):
-            answers[column] = [list(map(bare, split(cell))) for cell in column.sample]
+    people = known.union(*map(held.__getitem__, sure))
+    endings = set(map(_ending, sure)) - {_ending(key)}
+    singles = []
     lists = []
-    for column in sure:
-        several = sum(len(names) > 1 for names in answers[column])
-        if 5 * several > len(_filled(column)) and not column.numeric:  # 1,5 may be a decimal
+    for column in free if sure else ():
+        shared = len(held[column] & people)
+        several = sum(len(split(cell)) > 1 for cell in column.sample)
+        # A further choice may hold only people who have no row, if few have filled it in.
+        is_next = _ending(column) in endings and (shared or len(column.filled) < FEW)
+        if column in sure and 5 * several > len(column.filled) and not column.numeric:  # not 1,5
             rows = zip(column.sample, key.sample, *(other.sample for other in free), strict=True)
-            if all(set(row).issuperset(split(row[0])) for row in rows):
-                del answers[column]  # it repeats other cells, such as the two ends of an edge
-            else:
+            if not all(set(row).issuperset(split(row[0])) for row in rows):  # as an edge's ends
                 lists.append(column)
+        elif 5 * shared > len(held[column]) or (is_next and (key.numeric or not column.numeric)):
+            singles.append(column)
 
     def question(title: str, columns: Columns) -> Question | None:
-        rows = zip(*map(answers.__getitem__, columns), strict=True)
-        chosen = [[name for name in chain(*row) if name in known] for row in rows]
-        total, distinct = sum(map(len, chosen)), len(set(chain(*chosen)))
-        repeats = total - sum(len(set(names)) for names in chosen)
-        self_choices = sum(map(list.__contains__, chosen, map(bare, key.sample)))
-        is_scale = key.numeric and 3 * distinct <= min(total, len(known))
-        if is_scale or distinct < 2 or 10 * repeats > total or 2 * self_choices >= total:
+        pairs = [
+            (row, name)
+            for column in columns
+            for row, cell in enumerate(column.sample)
+            for name in map(bare, split(cell))
+            if name in known
+        ]
+        chosen = len({name for _, name in pairs})
+        self_choices = len(set(pairs).intersection(enumerate(map(bare, key.sample))))
+        is_scale = key.numeric and 3 * chosen <= min(len(pairs), len(known))
+        has_repeats = len(set(pairs)) < 0.9 * len(pairs)
+        if is_scale or chosen < 2 or has_repeats or 2 * self_choices >= len(pairs):
             return None
-        single = len(columns) == 1 and columns[0] not in lists
-        return Question(title, columns, [], single, distinct - SELF_CHOICE * self_choices)
+        single = len(columns) == 1 and columns[0] in singles
+        return Question(key, title, columns, chosen - SELF_CHOICE * self_choices, single)
 
-    groups = _groups([column for column in answers if column not in lists])
-    for title, columns in [*groups, ("", lists)]:
-        if title and (whole := question(title, columns)):
+    for title, group in [*_groups(singles), ("", lists)]:
+        if title and (whole := question(title, group)):
             yield whole
         else:
-            yield from filter(None, (question(column.head, [column]) for column in columns))
+            yield from filter(None, (question(column.head, [column]) for column in group))
 
 
 def _groups(columns: Columns) -> Iterator[tuple[str, Columns]]:
@@ -255,6 +261,11 @@ def _groups(columns: Columns) -> Iterator[tuple[str, Columns]]:
 def _stem(column: Column) -> str:
     """Return a heading without its number."""
     return LAST_NUMBER.sub("", column.head)
+
+
+def _ending(column: Column) -> str:
+    """Return the last word of a heading, apart from its number."""
+    return _stem(column).strip().rpartition(" ")[2]
 
 
 def _tips(column: Column) -> Names:
