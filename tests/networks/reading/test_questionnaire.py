@@ -573,8 +573,9 @@ def test_a_column_that_repeats_both_ends_makes_no_questionnaire(read, ends, name
     assert "edge list" in graph.graph["summary"] and nx.utils.edges_equal(graph.edges, tree)
 
 
-def test_a_0_before_a_name_is_a_node_and_fills_no_empty_choice(read):
-    edges = "id,p1,p2\n1,0,2\n2,3,1\n3,4,0\n4,2,4\n5,1,5\n"
+@pytest.mark.parametrize("rows", ["1,0,2 2,3,1 3,4,0 4,2,4 5,1,5", "1,2,0 2,3,1 3,4,2 4,1,3"])
+def test_a_0_before_a_name_or_alone_is_a_node_and_fills_no_empty_choice(read, rows):
+    edges = "\n".join(["id,p1,p2", *rows.split()])
     with pytest.raises(ValueError, match="--columns"):
         read(edges)
     assert read(edges, columns="p1,p2").has_edge("0", "2")

@@ -46,6 +46,7 @@ def read_answers(
     unfinished = _unfinished(columns, question)
     answered = {row: name for row, name in enumerate(people) if name and row not in unfinished}
     respondents = set(answered.values())
+    began = set(people)
 
     values = attributes(table, details, options)
     stacks.check_one_network(values, people, people, options.where)
@@ -69,14 +70,14 @@ def read_answers(
             for other in filter(None, chosen[row]):
                 listing.add_edge(name, other, about[row])
         listing.add_nodes(listing.targets)
-        table.note("kept apart, though they may be misspelt, {}", _slips(listing, set(people)))
+        table.note("kept apart, though they may be misspelt, {}", _slips(listing, began))
         ties.take_ties(listing, options.na)
     listing.directed = True
     silent = [name for name in listing.nodes if name not in respondents]
     for name in silent:
         listing.nodes[name]["nonrespondent"] = True
-    table.note("found no row for {}", [name for name in silent if name not in people])
-    table.note("left out the unfinished answers of {}", [name for name in silent if name in people])
+    table.note("found no row for {}", [name for name in silent if name not in began])
+    table.note("left out the unfinished answers of {}", [name for name in silent if name in began])
     return listing
 
 
@@ -120,20 +121,23 @@ def _unfinished(columns: Columns, question: Question) -> set[int]:
 
 def _varies(people: Cells, column: list) -> bool:
     """Say whether someone's rows hold different values."""
-    return pd.Series(column).groupby(people).nunique().max() > 1
+    pairs = {pair for pair in zip(people, column, strict=True) if pair[1] is not None}
+    return len(pairs) > len(dict(pairs))
 
 
 def _check_repeats(table: Table, answered: dict, question: Question, options: Options) -> None:
     """Refuse two rows of one person that differ, unless the user has asked to merge rows."""
-    twice = [name for name, rows in Counter(answered.values()).items() if rows > 1]
-    for name in () if options.merges or options.format == "adjlist" else twice:
-        rows = [row for row in answered if answered[row] == name]
-        if any(len({column.cells[row] for row in rows}) > 1 for column in question.columns):
+    may_differ = options.merges or options.format == "adjlist"
+    last_row = {name: row for row, name in answered.items()}
+    twice = {row: name for row, name in answered.items() if row < last_row[name]}
+    for row, name in twice.items():
+        last = last_row[name]
+        if not may_differ and any(c.cells[row] != c.cells[last] for c in question.columns):
             raise ValueError(
-                f"{name!r} answered twice, on lines {some([table.lines[row] for row in rows])}. "
+                f"{name!r} answered twice, on lines {table.lines[row]} and {table.lines[last]}. "
                 "Delete one row or, if they are two people, give each a name of their own."
             )
-    table.note("merged the rows of {}, who answered twice", twice)
+    table.note("merged the rows of {}, who answered twice", twice.values())
 
 
 def _ticks(table: Table, columns: Columns, roster: Cells, options: Options) -> np.ndarray:

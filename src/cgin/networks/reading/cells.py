@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, compress, filterfalse, islice, repeat, zip_longest
@@ -131,10 +131,10 @@ class Table:
             self.rows.append(cells)
             self.lines.append(line)
 
-    def note(self, loss: str, names: list) -> None:
+    def note(self, loss: str, names: Collection) -> None:
         """Add to the summary what befell these names, if there are any. They fill its {}."""
         if names:
-            self.listing.losses.append(loss.format(some(names)))
+            self.listing.losses.append(loss.format(some(list(dict.fromkeys(names)))))
 
     def take_header(self) -> None:
         """Make the first row the header."""

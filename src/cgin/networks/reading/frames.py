@@ -17,27 +17,35 @@ def read_frame(frame: pd.DataFrame | pd.Series) -> Listing:
     """Return the edges of a questionnaire, a matrix or a table of pairs."""
     if isinstance(frame, pd.Series):  # as from groupby(["source", "target"]).size()
         frame = frame.to_frame(frame.name or "weight")
-    heads = list(map(str, frame.columns))
-    if frame.columns.inferred_type == "integer":  # pandas' own numbers are no headings
-        heads = [""] * len(heads)
-    return _questionnaire(frame, heads) or _matrix(frame, heads) or _pairs(frame, heads)
+    flat = frame
+    if data_files.has_names(frame) and not named_ends(_heads(frame)):
+        names = [name or f"end {'ab'[i % 2]}" for i, name in enumerate(frame.index.names)]
+        flat = frame.reset_index(names=names, allow_duplicates=True)
+    # Looking for a questionnaire takes time, so the usual matrices are spared it.
+    if frame.columns.name or frame.columns.intersection(frame.index).size:
+        return _matrix(frame) or _pairs(flat)
+    return _questionnaire(flat) or _matrix(frame) or _pairs(flat)
 
 
-def _questionnaire(frame: pd.DataFrame, heads: list) -> Listing | None:
-    # Writing it out takes time, so first rule out the usual edge lists and matrices.
-    is_matrix = frame.columns.name or frame.index[:1].astype(object).map(str).isin(heads).any()
-    if is_matrix or not any(heads) or has_plain_ends(heads) or len(frame) > questionnaire.MAX_ROWS:
+def _heads(frame: pd.DataFrame) -> list[str]:
+    """Return the headings. Pandas' own numbers are none."""
+    return ["" if frame.columns.dtype.kind == "i" else str(name) for name in frame]
+
+
+def _questionnaire(frame: pd.DataFrame) -> Listing | None:
+    heads = _heads(frame)
+    if not any(heads) or has_plain_ends(heads) or len(frame) > questionnaire.MAX_ROWS:
         return None
     table = data_files.as_table(frame, QUOTE_ALL)  # so that no name starts a comment
-    options = Options(header=True)
-    header.take_labels(table, options)
+    options = Options()
     try:
+        header.take_labels(table, options)
         return questionnaire.read_questionnaire(table, options, False)
     except ValueError as error:
         raise ValueError(f"{error} Options go to cgin.read_graph: save it with to_csv.") from error
 
 
-def _matrix(frame: pd.DataFrame, heads: list) -> Listing | None:
+def _matrix(frame: pd.DataFrame) -> Listing | None:
     if frame.empty or frame.index.nlevels > 1 or frame.select_dtypes(exclude=["number", bool]).size:
         return None
     side = list(frame.index)
@@ -55,16 +63,12 @@ def _matrix(frame: pd.DataFrame, heads: list) -> Listing | None:
         one_mode |= bool(shared and named_ends([str(frame.index.name), str(frame.columns.name)]))
     else:
         counts = len(top) > 1 and frame.index.is_unique and (is_text or (grid > 0).mean() < 0.8)
-        is_matrix = counts and not named_ends([str(frame.index.name), *heads])
+        is_matrix = counts and not named_ends([str(frame.index.name), *_heads(frame)])
     return ties.take_matrix(Listing(), side, top, grid, not one_mode) if is_matrix else None
 
 
-def _pairs(frame: pd.DataFrame, heads: list) -> Listing:
-    rows = frame.index
-    if data_files.has_names(frame) and not named_ends(heads):
-        names = [name or f"end {'ab'[i % 2]}" for i, name in enumerate(rows.names)]
-        frame = frame.reset_index(names=names, allow_duplicates=True)
-        heads = list(map(str, frame.columns))
+def _pairs(frame: pd.DataFrame) -> Listing:
+    heads = _heads(frame)
     if len(heads) < 2:
         raise ValueError(f"An edge table needs two columns, not {len(heads)}. {RENAME}")
     if frame.empty:
@@ -78,7 +82,7 @@ def _pairs(frame: pd.DataFrame, heads: list) -> Listing:
     listing = Listing("table", {}, values.pop(a), [None if v == "" else v for v in values.pop(b)])
     if "" in a.cells:
         raise ValueError(
-            f"Row {rows[a.cells.index('')]} lacks its first end. Fill it in or drop it; "
+            f"Row {frame.index[a.cells.index('')]} lacks its first end. Fill it in or drop it; "
             "pandas.read_csv reads a name such as NA as missing, and cgin.read_graph does not."
         )
     if set(listing.sources).isdisjoint(listing.targets) and a.names & b.names:

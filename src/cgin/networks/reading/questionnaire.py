@@ -108,11 +108,8 @@ def _is_evident(table: Table, columns: Columns, questions: Questions, options: O
     mutual = any(u != v and (v, u) in pairs for u, v in pairs)
     stamped = any(column.holds_times for column in columns[:2])
     several = len(questions) > 1 and not options.columns and not ends
-    return (
-        len(key.names) == rows
-        and not key.numeric
-        and (several or (mutual and stamped and rows > 7))
-    )
+    one_each = len(key.names) == rows and not key.numeric
+    return one_each and (several or (mutual and stamped and rows > 7))
 
 
 def _are_ends(columns: Columns) -> bool:
@@ -121,9 +118,10 @@ def _are_ends(columns: Columns) -> bool:
     Some people name fewer than they may, and then a blank or a 0 fills their last choices.
     """
     pairs = zip(columns[0].cells, columns[-1].cells, strict=True)
-    zero_is_node = any(first == "0" != last for first, last in pairs)
+    cells = [cell for column in columns for cell in column.cells]
+    zero_is_node = cells.count("0") == 1 or any(first == "0" != last for first, last in pairs)
     number = r"\d+(\.0)?" if zero_is_node else r"0*[1-9]\d*(\.0)?"
-    return fmean(bool(re.fullmatch(number, cell)) for c in columns for cell in c.cells) > 0.95
+    return fmean(bool(re.fullmatch(number, cell)) for cell in cells) > 0.95
 
 
 def _choose(
@@ -137,8 +135,7 @@ def _choose(
     for question in questions:
         if bare(question.title) == wording:
             return question
-    heads = [column.head for column in columns]
-    if not questions or (options.columns and _has(heads, *options.columns)):
+    if not questions or (options.columns and _has([c.head for c in columns], *options.columns)):
         key, *listed = (find_column(columns, name) for name in options.columns)
         whole = next((q for q in questions if set(listed) <= set(q.columns)), None)
         if whole and (whole.roster or whole.columns == listed):

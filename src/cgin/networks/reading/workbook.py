@@ -5,6 +5,7 @@ import re
 import warnings
 import zipfile
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 from cgin.checks import TooLargeError, one_of
@@ -18,34 +19,35 @@ NODE_SHEET = re.compile(r"node|vertices|people", re.IGNORECASE)
 NOTES_SHEET = re.compile(r"read.?me|notes|about|codebook|legend|instructions", re.IGNORECASE)
 
 
-def read_sheet(data: bytes, sheet: str | None, wanted: re.Pattern[str] = EDGE_SHEET) -> Table:
+def read_sheet(data: bytes, sheet: str | None, wanted: re.Pattern = EDGE_SHEET) -> Table:
     """Return the given sheet, or the only one that is `wanted`, headed as edges, or not notes."""
-    tables = {name: table for name, table in _sheets(data, sheet).items() if table.rows or sheet}
+    tables = _sheets(data, sheet)
     if sheet is not None:
         one_of("sheet", sheet, tables)
-    headed = [
-        name for name, table in tables.items() if any(map(columns.named_ends, table.rows[:10]))
-    ]
-    titled = [name for name in tables if wanted.search(name)]
-    rest = [name for name in tables if not NOTES_SHEET.search(name)] or list(tables)
-    chosen = [sheet] if sheet else (titled if len(headed) < 2 else []) or headed or rest
+    filled = [name for name in tables if tables[name].rows]
+    if not filled:
+        return Table()
+    headed = [name for name in filled if any(map(columns.named_ends, tables[name].rows[:10]))]
+    titled = [name for name in filled if wanted.search(name) and len(headed) < 2]
+    chosen = titled or headed or [name for name in filled if not NOTES_SHEET.search(name)] or filled
     if len(chosen) > 1:
         raise ValueError(
             f"Several sheets could be meant: {', '.join(map(repr, chosen))}. Choose one with "
             f"{option('sheet')}, or save it as a file of its own."
         )
-    if not chosen:
-        return Table()
-    table = tables.pop(chosen[0])
+    table = tables[chosen[0]]
     table.listing.notes.append(f"sheet {chosen[0]!r}")
-    if tables and not sheet and OWN_COLUMN not in table.rows[0]:
-        table.listing.losses.append(f"left out the other sheets ({', '.join(map(repr, tables))})")
-        if any(map(NODE_SHEET.search, tables)):
-            table.listing.losses[-1] += f", though {option('nodes')} can add a sheet of nodes"
+    filled.remove(*chosen)
+    if filled and OWN_COLUMN not in table.rows[0]:
+        loss = f"left out the other sheets ({', '.join(map(repr, filled))})"
+        if any(map(NODE_SHEET.search, filled)):
+            loss += f", though {option('nodes')} can add a sheet of nodes"
+        table.listing.losses.append(loss)
     return table
 
 
 def _sheets(data: bytes, only: str | None) -> dict[str, Table]:
+    """Return every sheet by its name. If `only` one is wanted, the others are left empty."""
     import openpyxl  # slow to import, and seldom needed
     from openpyxl.cell.read_only import EMPTY_CELL
 
@@ -57,9 +59,8 @@ def _sheets(data: bytes, only: str | None) -> dict[str, Table]:
             for page in openpyxl.load_workbook(io.BytesIO(data), True, data_only=True).worksheets:
                 table = tables[page.title] = Table()
                 page.reset_dimensions()  # some programs declare them wrongly
-                for number, row in enumerate(page.rows if only in (None, page.title) else (), 1):
-                    if number > MAX_SHEET_ROWS:
-                        break
+                rows = page.rows if only in (None, page.title) else ()
+                for number, row in enumerate(islice(rows, MAX_SHEET_ROWS), 1):
                     # A formatted cell far to the right comes with thousands of empty ones.
                     filled = [c for c in row if c is not EMPTY_CELL and c.value is not None]
                     if filled:
