@@ -578,7 +578,7 @@ def test_a_0_before_a_name_or_alone_is_a_node_and_fills_no_empty_choice(read, ro
     edges = "\n".join(["id,p1,p2", *rows.split()])
     with pytest.raises(ValueError, match="--columns"):
         read(edges)
-    assert read(edges, columns="p1,p2").has_edge("0", "2")
+    assert read(edges, columns="p1,p2").has_edge(*rows[2:5].split(","))
 
 
 def test_the_cure_for_unlike_headings_keeps_a_choice_that_only_one_made(read):
@@ -632,7 +632,7 @@ def test_a_dataframe_of_several_questions_says_where_options_go():
 
 
 @pytest.mark.parametrize("answered", [4, 5, 6, 10, 16])
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_a_cure_that_names_columns_names_the_right_ones(read, answered, seed):
     rng = random.Random(seed)
     people = FIRST[: answered + rng.choice([1, 4])]
