@@ -175,15 +175,11 @@ class Listing:
             for column in self.sources, self.targets, self.data:
                 column[:] = compress(column, kept)
 
-    def columns(self, first: int | None = None) -> dict[Any, list]:
-        """Return each attribute's values, on all edges or on the `first` so many."""
-        return columns_of(self.data[:first])
-
     def numbered(self) -> tuple[list, np.ndarray, np.ndarray]:
         """Return all names in the order met, and the positions among them of the edges' ends."""
         place: dict[Any, int] = defaultdict(itertools.count().__next__)
         ends = chain.from_iterable(zip(self.sources, self.targets, strict=True))
-        codes = np.fromiter(map(place.__getitem__, chain(self.nodes, ends)), np.int64)
+        codes = np.fromiter(map(place.__getitem__, chain(self.nodes, ends)), int)
         u, v = codes[len(self.nodes) :].reshape(-1, 2).T
         return list(place), u, v
 

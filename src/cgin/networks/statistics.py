@@ -243,7 +243,7 @@ def neighbour_degree(A: csr_array) -> float:
 
 def mean_core(A: csr_array) -> float:
     """Return the mean core number."""
-    return float(np.mean([*nx.core_number(nx.Graph(A)).values()]))
+    return sum(nx.core_number(nx.Graph(A)).values()) / A.shape[0]
 
 
 def epidemic_threshold(A: csr_array) -> float:

@@ -160,7 +160,7 @@ def bars(frame: pd.DataFrame, caption: str) -> None:
     colours = theme.CONTROL, theme.MISSING
     longest = frame.sum(axis=1).max() or 1
     widths = (frame.fillna(0) / longest).map("{:.1%}".format)
-    drawn = [_BAR.format("".join(map(swatch, colours, row))) for row in widths.to_numpy()]
+    drawn = [_BAR.format("".join(map(swatch, colours, row))) for row in widths.values]
     caption = cleandoc(caption)
     for colour, heading in zip(colours, frame, strict=False):
         caption += f" {swatch(colour)}&nbsp;{text(theme.label(heading))}."

@@ -32,7 +32,7 @@ from cgin.networks.reading import (
 from cgin.networks.reading.cells import Cells, Options, Table, Where
 from cgin.networks.reading.formats import decode, named, suffix
 from cgin.networks.reading.header import take_labels
-from cgin.networks.simplify import Listing, Network, collector_paused
+from cgin.networks.simplify import Listing, Network, collector_paused, columns_of
 from cgin.networks.words import count
 from cgin.options import option
 
@@ -233,7 +233,9 @@ def _read_graph_format(kind: str, data: bytes, options: Options) -> Listing:
             f"{option('format')}, and give {option('nodes')} a column 'bipartite' of 0 and 1."
         )
     stacks.select_edges(listing, options.where)
-    stacks.check_one_network(listing.columns(), listing.sources, listing.targets, options.where)
+    stacks.check_one_network(
+        columns_of(listing.data), listing.sources, listing.targets, options.where
+    )
     ties.take_ties(listing, options.na or ())
     return listing
 

@@ -20,7 +20,7 @@ from cgin.networks.reading.cells import (
 )
 from cgin.networks.reading.columns import choose_ends, find_column, named_ends
 from cgin.networks.reading.names import GROUPS, nobodies, one_spelling, two_sides
-from cgin.networks.simplify import Listing
+from cgin.networks.simplify import Listing, columns_of
 from cgin.networks.words import joined
 from cgin.options import option
 
@@ -91,7 +91,7 @@ def read_edges(table: Table, options: Options, delimited: bool) -> Listing:
         tie = column.head = column.head or "weight"
     values = by_heading(ties + spare)
     if table.attributes:
-        values = Listing(data=[table.attributes.get(line, {}) for line in table.lines]).columns()
+        values = columns_of([table.attributes.get(line, {}) for line in table.lines])
     pair_list.list_pairs(listing, values, options, tie)
     return listing
 

@@ -9,7 +9,7 @@ from typing import Any
 from cgin.networks.reading.cells import DATE, SAMPLE, Cells, Table, Values, Where
 from cgin.networks.reading.columns import KINDS, TIMES, find_column
 from cgin.networks.reading.names import bare
-from cgin.networks.simplify import Listing, weight_heading
+from cgin.networks.simplify import Listing, columns_of, weight_heading
 from cgin.networks.words import joined, words
 from cgin.options import option
 
@@ -105,7 +105,7 @@ def _may_part(key: Any, column: list, n_nodes: int) -> bool:
 
 def note_kinds(listing: Listing) -> None:
     """Count the values of any attribute that has few, and so may tell kinds of tie apart."""
-    for key, sample in listing.columns(SAMPLE).items():
+    for key, sample in columns_of(listing.data[:SAMPLE]).items():
         values = [value for value in sample if value is not None]
         is_coded = {str, int}.issuperset(map(type, values)) and not weight_heading((key,))
         if is_coded and 1 < len(set(values)) <= min(FEW, len(sample) / 2):

@@ -39,7 +39,10 @@ VIZ = {
 
 def xml_text(value: Any) -> str:
     """Return a value's text, with pictures such as ␛ for the characters that XML forbids."""
-    return NOT_XML.sub(lambda c: chr(0x2400 + ord(c[0])) if c[0] < " " else "\ufffd", str(value))
+    text = str(value)
+    if text.isprintable():
+        return text
+    return NOT_XML.sub(lambda c: chr(0x2400 + ord(c[0])) if c[0] < " " else "\ufffd", text)
 
 
 def xml_value(value: Any) -> str:
@@ -61,8 +64,8 @@ def graphml_lines(graph: Network, nodes: Table, edges: Table) -> Texts:
     yield f'<graph edgedefault="{EDGE_TYPES[graph.directed]}">\n'
     names = list(map(xml_value, graph.nodes))
     yield from map('<node id="{}">{}</node>\n'.format, names, _joined(data["node"]))
-    edge = '<edge source="{}" target="{}">{}</edge>\n'
-    yield from map(edge.format, *graph.at_ends(names), _joined(data["edge"]))
+    for u, v, details in zip(*graph.at_ends(names), _joined(data["edge"]), strict=True):
+        yield f'<edge source="{u}" target="{v}">{details}</edge>\n'
     yield "</graph>\n</graphml>\n"
 
 
@@ -87,11 +90,14 @@ def gexf_lines(graph: Network, nodes: Table, edges: Table) -> Texts:
         rest[scope] = map(_joined, [_attributes(native), values, _viz(table)])
     names = list(map(xml_value, graph.nodes))
     node = '<node id="{}"{}><attvalues>{}</attvalues>{}</node>\n'
-    edge = '<edge id="{}" source="{}" target="{}"{}><attvalues>{}</attvalues>{}</edge>\n'
     yield "<nodes>\n"
     yield from map(node.format, names, *rest["node"])
     yield "</nodes>\n<edges>\n"
-    yield from map(edge.format, count(), *graph.at_ends(names), *rest["edge"])
+    for i, u, v, own, inner, viz in zip(count(), *graph.at_ends(names), *rest["edge"]):
+        yield (
+            f'<edge id="{i}" source="{u}" target="{v}"{own}>'
+            f"<attvalues>{inner}</attvalues>{viz}</edge>\n"
+        )
     yield "</edges>\n</graph>\n</gexf>\n"
 
 
@@ -131,7 +137,7 @@ def _wrapped(template: str, parts: list[Texts]) -> Texts:
 
 
 def _xml_type(column: list) -> str:
-    return XML_TYPES[next(iter(kinds(column)), bool)]
+    return XML_TYPES[next(iter(kinds(column)), bool)]  # only `inferred` can be empty
 
 
 def _numbers(table: Table, key: str) -> list:

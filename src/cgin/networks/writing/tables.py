@@ -59,8 +59,9 @@ def node_table(nodes: dict, cell: Cell) -> Table:
     """Return a row for each node, under Gephi's headings. `nodes` has each one's attributes."""
     table = flatten(nodes.values())
     own = table.pop("Label", None) or table.pop("label", ())
-    labels = [name if label is None else label for name, label in zip_longest(nodes, own)]
-    return _cells({"Id": nodes, "Label": labels} | renamed(table, str, {"id", "label"}), cell)
+    names = list(map(cell, nodes))
+    labels = (name if label is None else cell(label) for name, label in zip_longest(names, own))
+    return {"Id": names, "Label": labels} | _cells(renamed(table, str, {"id", "label"}), cell)
 
 
 def stacked(tables: Iterable[Table], cell: Cell) -> Rows:
