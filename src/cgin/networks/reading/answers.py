@@ -142,7 +142,8 @@ def _check_repeats(table: Table, answered: dict, question: Question, options: Op
 
 def _ticks(table: Table, columns: Columns, roster: Cells, options: Options) -> np.ndarray:
     """Return a roster's cells as numbers. Where they are words, those that mean a tie are 1."""
-    cells = pd.Series(chain(*(column.cells for column in columns)), dtype="category")
+    texts = np.fromiter(chain(*(column.cells for column in columns)), object)
+    cells = pd.Series(pd.Categorical.from_codes(*pd.factorize(texts)))  # quick for a million
     shares = cells.value_counts(normalize=True)  # the commonest first
     values = {answer: ties.cell_value(answer) for answer in shares.index}
     values |= dict.fromkeys(options.na_words, np.nan)

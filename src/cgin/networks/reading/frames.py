@@ -21,10 +21,18 @@ def read_frame(frame: pd.DataFrame | pd.Series) -> Listing:
     if data_files.has_names(frame) and not named_ends(_heads(frame)):
         names = [name or f"end {'ab'[i % 2]}" for i, name in enumerate(frame.index.names)]
         flat = frame.reset_index(names=names, allow_duplicates=True)
-    # Looking for a questionnaire takes time, so the usual matrices are spared it.
+    matrix = _matrix(frame)
+    if matrix and not _may_be_form(frame):
+        return matrix
+    return _questionnaire(flat) or matrix or _pairs(flat)
+
+
+def _may_be_form(frame: pd.DataFrame) -> bool:
+    """Say whether a table of numbers is worth the slow search for questions."""
     if frame.columns.name or frame.columns.intersection(frame.index).size:
-        return _matrix(frame) or _pairs(flat)
-    return _questionnaire(flat) or _matrix(frame) or _pairs(flat)
+        return False
+    heads = str(_heads(frame)).lower()  # a roster's hold the names, as in "Work [Ana]"
+    return any(not isinstance(name, str) or name.lower() in heads for name in frame.index)
 
 
 def _heads(frame: pd.DataFrame) -> list[str]:

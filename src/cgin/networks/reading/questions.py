@@ -125,7 +125,8 @@ def _questions(columns: Columns, key: Column) -> Questions:
     for before, after in _wordings(free, key):
         if roster := _roster(free, key, before, after):
             questions.append(roster)
-            free = [column for column in free if column not in roster.columns]
+            taken = set(roster.columns)
+            free = [column for column in free if column not in taken]
     if len(free) < MAX_NUMERIC or not key.numeric:
         questions += _choices(free, key)
     # Among numbers, a lone column that shares some with the respondents is likelier an age.
