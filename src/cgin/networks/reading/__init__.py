@@ -16,6 +16,7 @@ from cgin.networks.reading import (
     formats,
     gml_json,
     graphml_gexf,
+    header,
     matrix,
     matrix_market,
     names,
@@ -30,16 +31,11 @@ from cgin.networks.reading import (
     workbook,
 )
 from cgin.networks.reading.cells import Cells, Options, Table, Where
-from cgin.networks.reading.formats import decode, named, suffix
-from cgin.networks.reading.header import take_labels
 from cgin.networks.simplify import Listing, Network, collector_paused, columns_of
 from cgin.networks.words import count
 from cgin.options import option
 
 logger = logging.getLogger(__name__)
-# What a parser raises at a part that is missing, of the wrong kind, too large or nested too deep.
-MALFORMED = (ValueError, SyntaxError, LookupError, TypeError, AttributeError, OverflowError,
-             RecursionError)  # fmt: skip
 
 
 def read_graph(
@@ -121,18 +117,19 @@ def read_network(
 ) -> Network:
     """Read a file as arrays. It takes every option of `read_graph`."""
     one_of("directed", directed, (None, True, False))
-    options, path = _options(**given), Path(path).expanduser()
+    options = _options(**given)
+    path = Path(path).expanduser()
     if nodes is not None:
         nodes = Path(nodes).expanduser()
         options.listed = partial(node_list.read_names, nodes, options.encoding, options=options)
-    with named(path), collector_paused():
+    with formats.named(path), collector_paused():
         listing = _read(path, options, sheet)
         if directed is not None:
             listing.directed = directed
         stacks.note_kinds(listing)
         network = listing.simplified()
     if nodes is not None:
-        with named(nodes), collector_paused():
+        with formats.named(nodes), collector_paused():
             is_roster = listing.kind.startswith("questionnaire")
             listing.notes += node_list.add_nodes(network.nodes, nodes, options, is_roster)
     names.note_look_alikes(network.nodes, listing.losses)
@@ -149,19 +146,15 @@ def read_network(
 
 def _options(format: Any, columns: Any, header: Any, na: Any, where: Any, encoding: Any) -> Options:
     one_of("header", header, (None, True, False))
-    options = Options(header=header, where=_conditions(where or {}), encoding=encoding)
     if format is not None:
-        options.format = str(format).lower()
-        one_of("format", options.format, formats.FORMATS)
-    if columns is not None:
-        options.columns = _items(columns)
-        if len(options.columns) < 2:
-            raise ValueError(
-                f"{option('columns')} takes two names or numbers, and perhaps a weight's."
-            )
+        format = str(format).lower()
+        one_of("format", format, formats.FORMATS)
+    columns = () if columns is None else _items(columns)
+    if len(columns) == 1:
+        raise ValueError(f"{option('columns')} takes two names or numbers, and perhaps a weight's.")
     if na is not None:
-        options.na = () if na == "none" else tuple(_items(na))
-    return options
+        na = () if na == "none" else tuple(_items(na))
+    return Options(format, columns, header, na, _conditions(where or {}), encoding)
 
 
 def _items(given: Any) -> Cells:
@@ -179,18 +172,21 @@ def _conditions(where: Any) -> Where:
 
 
 def _read(path: Path, options: Options, sheet: str | None) -> Listing:
-    data, stated = formats.load(path), options.format or suffix(path)
-    is_data = suffix(path) in data_files.PANDAS_READERS
-    kind = "data" if is_data else formats.container(path, data, options.format)
+    data = formats.load(path)
+    extension = formats.suffix(path)
+    is_data = extension in data_files.PANDAS_READERS
+    kind = "data" if is_data else formats.container(data, extension, options.format)
+    stated = options.format or extension
     if sheet is not None and kind != "xlsx":
         raise ValueError(f"{option('sheet')} applies only to .xlsx workbooks. Leave it out.")
     if kind == "xlsx":
         table = workbook.read_sheet(data, sheet)
     elif is_data:
-        table, options.header = data_files.read_data_file(path), True
+        table = data_files.read_data_file(path)
+        options.header = True
     elif kind == "text":
-        delimited = stated if stated in formats.DELIMITED else suffix(path)
-        table = text.split_text(decode(data, options.encoding), delimited)
+        delimited = stated if stated in formats.DELIMITED else extension
+        table = text.split_text(formats.decode(data, options.encoding), delimited)
     else:
         return _read_graph_format(kind, data, options)
     start = " / ".join(", ".join(row[:6])[:60] for row in table.rows[:3])
@@ -215,13 +211,13 @@ def _read_graph_format(kind: str, data: bytes, options: Options) -> Listing:
     }
     name, read = readers[kind]
     declares_encoding = kind in ("graphml", "gexf") and not options.encoding
-    source = data if declares_encoding else decode(data, options.encoding)
+    source = data if declares_encoding else formats.decode(data, options.encoding)
     listing = Listing(name)
     try:
         read(source, listing)
     except (TooLargeError, formats.RefusedError):
         raise
-    except MALFORMED as error:
+    except Exception as error:  # a part may be missing, of the wrong kind or nested too deep
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise ValueError(
             f"This is not valid {name} ({cause}). Export it again, or name its real format with "
@@ -241,19 +237,20 @@ def _read_graph_format(kind: str, data: bytes, options: Options) -> Listing:
 
 
 def _read_table(table: Table, options: Options, layout: str) -> Listing:
-    take_labels(table, options)
-    fixed, asked = table.attributes or edge_table.konect_kind(table), layout == "adjlist"
-    may_be_survey = asked or not (layout in formats.LAYOUTS or fixed)
-    if may_be_survey and (survey := questionnaire.read_questionnaire(table, options, asked)):
+    header.take_labels(table, options)
+    is_adjlist = layout == "adjlist"
+    is_fixed = table.attributes or edge_table.konect_kind(table)  # so its rows are edges
+    may_be_survey = is_adjlist or not (layout in formats.LAYOUTS or is_fixed)
+    if may_be_survey and (survey := questionnaire.read_questionnaire(table, options, is_adjlist)):
         return survey
     if layout in ("sif", "adjlist") and options.columns:
         raise ValueError(f"{option('columns')} needs a heading for each column. Leave it out.")
     if layout == "sif":
         return neighbours.read_sif(table, options)
     neighbours.check_not_metis(table)
-    if asked:
+    if is_adjlist:
         return neighbours.read_neighbours(table, options)
-    listed = layout in ("edges", "two-mode") or options.columns or options.where or fixed
-    if not listed and (listing := matrix.read_matrix(table, options)):
+    is_list = layout in ("edges", "two-mode") or options.columns or options.where or is_fixed
+    if not is_list and (listing := matrix.read_matrix(table, options)):
         return listing
     return edge_table.read_edges(table, options, layout in ("csv", "tsv") and not options.columns)

@@ -59,6 +59,8 @@ def read_edges(table: Table, options: Options, delimited: bool) -> Listing:
 
     adjlist = f"If a row lists a node and all its neighbours, give {option('format', 'adjlist')}."
     cure = f"Say which with {option('columns', 'A,B')}, by name or by number from 1. {adjlist}"
+    if table.heads:
+        cure += f" Name their columns too, the node's first, as in {option('columns', 'A,B,C')}."
     columns = _columns(table, options, adjlist)
     chosen = [find_column(columns, name) for name in options.columns]
     if len(set(chosen[:3])) < len(chosen):

@@ -117,12 +117,11 @@ def suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix[1:]
 
 
-def container(path: Path, data: bytes, format: str | None) -> str:
+def container(data: bytes, extension: str, format: str | None) -> str:
     """Return "text", "xlsx" or one of the `SIGNATURES`."""
     if format in KINDS:
         return format
-    extension = "" if format else suffix(path)
-    if extension in FOREIGN_SUFFIXES.split():
+    if not format and extension in FOREIGN_SUFFIXES.split():
         raise ValueError(f"This is a .{extension} file, {CONVERT}")
     # Signatures are ASCII, which UTF-16 pads with zeros.
     start = re.sub(rb"\r\0?\n?", b"\n", data[:20_000]).replace(b"\0", b"")
@@ -133,4 +132,4 @@ def container(path: Path, data: bytes, format: str | None) -> str:
             return kind
     if data.startswith(b"PK\x03\x04"):
         return "xlsx"
-    return extension if extension in KINDS and data.strip() else "text"
+    return extension if not format and extension in KINDS and data.strip() else "text"

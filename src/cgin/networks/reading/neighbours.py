@@ -9,10 +9,12 @@ from cgin.networks.simplify import Listing
 
 def check_not_metis(table: Table) -> None:
     """Refuse METIS: the counts of nodes and edges, then rows that do not start with their node."""
-    first = table.rows[0]
-    if table.spaced and re.fullmatch(r"\d{1,9} \d{1,9}( [01]{1,3}( 1)?)?", " ".join(first)):
-        n, m = map(int, first[:2])
-        sizes = (2 * m, 4 * m, 2 * m + n, 4 * m + n) if len(first) > 2 else (2 * m,)
+    counts = re.fullmatch(r"(\d{1,9}) (\d{1,9})( [01]{1,3}( 1)?)?", " ".join(table.rows[0]))
+    if counts and table.spaced:
+        n = int(counts[1])
+        ends = 2 * int(counts[2])
+        # A third number says that edges or nodes have weights.
+        sizes = (ends, 2 * ends, ends + n, 2 * ends + n) if counts[3] else [ends]
         lengths = list(map(len, table.rows))
         if len(set(lengths)) > 1 and 2 < len(lengths) <= n + 1 and sum(lengths[1:]) in sizes:
             raise ValueError(f"This is METIS, {formats.CONVERT}")
@@ -38,7 +40,7 @@ def read_neighbours(table: Table, options: Options) -> Listing:
     listing = table.listing
     listing.kind = "adjacency list"
     worded = header.is_worded(table.rows) and not header.recurs(table, 0, table.rows[0])
-    if options.header or (options.header is None and worded):
+    if worded if options.header is None else options.header:
         table.take_header()
         header.drop_footers(table)
     stacks.select_rows(table, options.where)
