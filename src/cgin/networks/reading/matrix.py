@@ -21,23 +21,32 @@ def read_matrix(table: Table, options: Options) -> Listing | None:
     asked = two_mode or options.format == "matrix"
     titles = _count_titles(table)
     rows = table.rows[titles:]
-    is_tall = not asked and len(rows) > max(SAMPLE, 2 * table.width)  # so its start will tell
+    longest = max(map(len, rows))
+    if longest < 3 and not asked:
+        return None
+    is_tall = not asked and len(rows) > max(SAMPLE, 2 * longest)  # so its start will tell
     top, side, cells = _frame(rows[:SAMPLE] if is_tall else rows, options.header)
     is_sure = asked or (len(top) > 2 and top == side and not numeric(top))
     whole = _grid(cells, top, table.lines[titles + bool(top) :], is_sure, options)
-    if whole is None or not (asked or whole.shape[1] > 2 or (side and whole.shape[1] == 2)):
+    if whole is None:
         return None
     grid = _without_margins(top, side, whole)
-    if list(map(_unmangled, top)) == list(map(_unmangled, side)):
+    if _unmangled(top) == _unmangled(side):
         top = side
     one_mode = _is_one_mode(top, side, grid, asked)
-    if one_mode and is_tall:
-        return read_matrix(table, replace(options, format="matrix"))
-    if not asked and columns.has_plain_ends(rows[0]) and not (side and one_mode):
-        return None
-    if not two_mode and not one_mode:
-        if not asked and not _is_incidence(side, grid, rows[0]):
+    if not asked:
+        is_edge_list = columns.has_plain_ends(rows[0]) and not (side and one_mode)
+        if is_edge_list or not (one_mode or _is_incidence(side, grid, rows[0])):
             return None
+        if one_mode and is_tall:
+            return read_matrix(table, replace(options, format="matrix"))
+        strays = set(side).difference(top)
+        if len(side) == len(top) > 2 * len(strays) > 0 and one_mode:
+            raise ValueError(
+                f"The matrix has the row {min(strays)!r} but the column {min({*top} - {*side})!r}. "
+                f"Spell them alike, or give {option('format', 'matrix')} if they are two nodes."
+            )
+    if not one_mode and not two_mode:
         raise ValueError(
             f"This looks like a matrix of {len(grid):,} rows and {grid.shape[1]:,} columns that "
             f"are not the same nodes. Give {option('format', 'incidence')} for two kinds of node, "
@@ -45,15 +54,8 @@ def read_matrix(table: Table, options: Options) -> Listing | None:
         )
     for i, row in enumerate(cells[: len(grid)]):
         if table.spaced and len(row) not in (whole.shape[1], i, i + 1):
-            raise ValueError(
-                "The matrix has rows of different lengths. Write 0 in its empty cells."
-            )
-    strays = set(side).difference(top)
-    if not asked and len(side) == len(top) > 2 * len(strays) > 0:
-        raise ValueError(
-            f"The matrix has the row {min(strays)!r} but the column {min({*top} - {*side})!r}. "
-            f"Spell them alike, or give {option('format', 'matrix')} if they are two nodes."
-        )
+            raise ValueError("The matrix has rows of different lengths. Write 0 in each blank.")
+
     table.drop_titles(titles)
     listing = table.listing
     listing.kind = "incidence matrix" if two_mode else "adjacency matrix"
@@ -67,8 +69,8 @@ def read_matrix(table: Table, options: Options) -> Listing | None:
     return take_matrix(listing, side or down, top or across, grid, two_mode, options.na)
 
 
-def _unmangled(name: str) -> str:
-    return names.bare(MANGLED.sub("", name))
+def _unmangled(heads: Cells) -> Cells:
+    return [names.bare(MANGLED.sub("", head)) for head in heads]
 
 
 def _count_titles(table: Table) -> int:
@@ -86,23 +88,24 @@ def _frame(rows: Rows, has_top: bool | None) -> tuple[Cells, Cells, Rows]:
     """Part the names along the top and the side from the cells. The names may be numbers."""
     first, *rest = rows
     corner, *others = first
+    size = len(first)
     starts = [row[0] for row in rest]
-    is_short = all(len(row) == len(first) + 1 for row in rest)  # R writes no corner
+    is_short = all(len(row) == size + 1 for row in rest)  # R writes no corner
     if has_top is None:
-        size = len(first)
-        is_list = size > 3 and first in (starts, numbered(size, 0), numbered(size))
-        is_on_square = size == len(rest) and (is_short or is_list or _is_hollow(rest))
+        are_ids = size > 3 and first in (starts, numbered(size, 0), numbered(size))
+        tops_square = size == len(rest) and (is_short or are_ids or _is_hollow(rest))
         is_repeated = others == starts and not numeric([corner])
         all_differ = len(set(first)) == size > 2
-        has_top = _has_text(others) or (all_differ and (not corner or is_repeated or is_on_square))
+        has_top = _has_text(others) or (all_differ and (not corner or is_repeated or tops_square))
     if not has_top:
         rest = rows
         first = others = []
     side = [row[0] for row in rest]
     cells = [row[1:] for row in rest]
     if has_top and (is_short or first == side):
-        return first[:], side, cells
-    if has_top and (not corner or len(others) == len(rest)) or _has_text(side) or _is_hollow(cells):
+        return first.copy(), side, cells
+    has_corner = has_top and (not corner or len(others) == len(side))
+    if has_corner or _has_text(side) or _is_hollow(cells):
         return others, side, cells
     return first, [], rest
 
@@ -129,11 +132,11 @@ def _ends_in_sums(side: Cells, top: Cells, grid: np.ndarray) -> bool:
     """Say whether the last row adds up the others, and hardly by chance."""
     if len(side) < 3 or not top:
         return False
-    above, (last,) = np.split(np.nan_to_num(grid, neginf=0), [-1])
-    adds_up = np.isclose(above.sum(axis=0), last)
+    *above, last = np.nan_to_num(grid, neginf=0)
+    adds_up = np.isclose(np.sum(above, axis=0), last)
     adds_up[-1] |= last[-1] == 0  # the corner may be blank
     # A node that is tied to each of the others may equal the sums too, but has no larger cells.
-    larger = (last > above.max(axis=0)).sum()
+    larger = (last > np.max(above, axis=0)).sum()
     is_called_total = header.TOTAL.fullmatch(side[-1]) and (larger or side[-1] not in top)
     return adds_up.all() and (is_called_total or larger > 2)
 
