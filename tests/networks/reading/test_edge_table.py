@@ -65,6 +65,7 @@ WITH_NAMES = {
     "spaces, then a tab": rows("{u} {v}\t{n}"),
     "spaces and decimal commas": rows("{u} {v} 0,5"),
     "comments": "# it's \"odd\n" + PLAIN + "#Ana,Dev\n% done, at last\n",
+    "a comment with no space": '#note, "odd\n' + PLAIN,
     "note on two lines": 'from,to,note\nAna,Bo,"met\n# twice"\n' + PLAIN,
     "NetworkX commas": rows("{u},{v},{{'weight': 2, 'kind': 'a b'}}"),
 }
@@ -194,6 +195,15 @@ def test_other_columns_are_never_taken_for_the_ends(read, header, pattern, colum
     with pytest.raises(ValueError, match="not clear .* --columns"):
         read(text)
     assert nx.utils.edges_equal(read(text, columns=columns).edges, club.edges)
+
+
+def test_a_small_form_is_no_list_of_its_first_two_choices(read, spell):
+    answers = ["Bo,Eli,Fay,Ana", "Gus,Hal,,Bo", "Bo,Gus,,Cy", "Ida,Bo,,Dev"]
+    text = "Time,Closest,Next,Another,You\n" + "".join(f"3/4/2026 9:00:00,{a}\n" for a in answers)
+    with pytest.raises(ValueError, match="--format adjlist.*--columns"):
+        read(text)
+    graph = read(text, format="adjlist", columns="You,Closest,Next,Another")
+    assert set(graph["Ana"]) == {"Bo", "Eli", "Fay"}
 
 
 def test_a_refusal_shows_the_first_rows(read):

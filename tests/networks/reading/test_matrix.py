@@ -41,6 +41,9 @@ TABLES = {
     "numpy.savetxt": (matrix().replace(",", ".000e+00 "), NUMBERS),
     "numbered": (matrix(",1,2,3,4", "1,2,3,4"), NUMBERS),
     "numbered, corner": (matrix("id,1,2,3,4", "1,2,3,4"), NUMBERS),
+    "no names, blank diagonal": (",1,1,0\n1,,1,0\n1,1,,1\n0,0,1,", NUMBERS),
+    "numbered, no corner": ("7,8,9\n7,0,1,0\n8,1,0,1\n9,0,1,0", "7-8 8-9"),
+    "numbered triangle, no corner": ("5,6,7,9\n5,0\n6,1,0\n7,0,1,0\n9,0,0,1,0", "5-6 6-7 7-9"),
     "numbered on top": (matrix("1,2,3,4"), NUMBERS),
     "numbered at the side": (matrix("", "1,2,3,4"), NUMBERS),
     "numbered with gaps": (matrix("1,2,3,9"), "1-2 1-3 2-3 3-9"),
@@ -55,6 +58,14 @@ TABLES = {
 @pytest.mark.parametrize(("text", "expected"), TABLES.values(), ids=TABLES)
 def test_adjacency_tables(read, spell, text, expected):
     assert spell(read(text)) == expected
+
+
+@pytest.mark.parametrize("ends", ["person_a,person_b", "p1,p2"])
+def test_a_few_edges_with_as_many_columns_are_no_matrix(read, spell, ends):
+    text = f"{ends},q1,q2,q3,years\n" + "".join(f"{u},{u + 1},2,5,3,{u + 9}\n" for u in range(1, 7))
+    with pytest.raises(ValueError, match="looks like a matrix.*--columns A,B"):
+        read(text)
+    assert spell(read(text, columns=ends)) == "1-2 2-3 3-4 4-5 5-6 6-7"
 
 
 def test_weights_are_kept(read):

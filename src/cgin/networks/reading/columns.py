@@ -124,9 +124,9 @@ def choose_ends(columns: Columns, cure: str) -> Columns:
     ends = named or (free + columns)[:2]
     if _is_matrix(columns, heads, ends):
         raise ValueError(
-            "This looks like a matrix with its names out of place, or with other columns. Keep "
-            "only its cells, with names on the top and the left. If each column is an edge, "
-            f"transpose it. If each row is: {cure}"
+            "This looks like a matrix. If it is one, keep only its cells, with the same names on "
+            "the top and the left. If each column is an edge, transpose it. If each row is, the "
+            f"columns of its ends are in doubt. {cure}"
         )
     if len(free) < 2:
         rivals = columns
@@ -191,6 +191,10 @@ def _is_among(some: Names, names: Names) -> bool:
     return 2 * len(some & names) > len(some)
 
 
+def _present(names: Names) -> Names:
+    return {name for name in names if name.lower() not in ABSENT}
+
+
 def _rival_pair(free: Columns, named: Columns) -> Columns:
     """Return two columns that share far more names than the ends do, or lie to their left."""
     a, b = named or free[:2]
@@ -216,12 +220,14 @@ def _rival_thirds(columns: Columns, a: Column, b: Column, *later: Column) -> Ite
     is_timed = any(column.head and column.holds_times for column in columns[:3])
     if is_timed and not a.names & b.names and len(a.cells) in (len(a.names), len(b.names)):
         yield from (a, *later)  # a form's, whose respondents nobody chose
-    names = a.names | b.names
-    for c in later:  # numbers are shared by chance, but an edge list seldom has blank ends
-        if len(c.names & names) > CHANCE and (not c.numeric or "" in b.cells):
+    names = _present(a.names | b.names)
+    has_blanks = "" in b.cells  # as a form's choices have, and an edge list's ends seldom
+    for c in later:
+        least = 0 if (is_timed or has_blanks) and not c.numeric else CHANCE
+        if len(c.names & names) > least and (has_blanks or not c.numeric):
             yield c
     for c in later[:1]:
-        third = {name for name in c.names if name.lower() not in ABSENT}
+        third = _present(c.names)
         if c.numeric:
             is_numbered = len(a.cells) > 4 and a.counts_rows and len(b.names & third) > CHANCE
             is_rival = is_numbered or (third != set(c.cells) and _is_among(third, names))

@@ -54,7 +54,7 @@ def read_matrix(table: Table, options: Options) -> Listing | None:
         )
     for i, row in enumerate(cells[: len(grid)]):
         if table.spaced and len(row) not in (whole.shape[1], i, i + 1):
-            raise ValueError("The matrix has rows of different lengths. Write 0 in each blank.")
+            raise ValueError("The matrix has rows of different lengths. Write 0 in empty cells.")
 
     table.drop_titles(titles)
     listing = table.listing

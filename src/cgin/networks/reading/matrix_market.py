@@ -44,7 +44,7 @@ def read_matrix_market(text: str, listing: Listing, two_mode: bool) -> None:
     strict = "\n".join([f"%%MatrixMarket matrix {layout}", size, *entries, ""])
     try:
         matrix = coo_array(mmread(io.StringIO(strict)))
-    except ValueError as error:
+    except (ValueError, OverflowError) as error:
         cause = re.sub(r"Line (\d+)", lambda found: f"Entry {int(found[1]) - 2}", str(error))
         raise ValueError(cause) from error
 

@@ -120,7 +120,7 @@ def find_tie(listing: Listing, values: Values, options: Options) -> Any:
     """Return the column that says which of all the pairs are tied, or refuse one that may."""
     keys = [key for key in values if key not in options.where]
     titled = [key for key in keys if TIES.intersection(words(str(key))[-1:])]
-    every = keys and _lists_every_pair(listing)
+    every = bool(keys) and _lists_every_pair(listing)
     doubts = []
     for key in keys if every or len(keys) == 1 else titled:
         strengths = _strengths(values[key])

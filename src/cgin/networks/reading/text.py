@@ -5,7 +5,7 @@ import csv
 import io
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cache
 from itertools import chain, islice
 
@@ -17,6 +17,7 @@ from cgin.options import option
 MAX_LINES = 25_000_000
 MARKS = ("#", "%")
 QUOTED = re.compile(r'(?<![^\s,;|])("[^"]*")+')  # a cell, perhaps of several lines
+DICTIONARY = re.compile(r"[\s,;|](\{('.*)?\})\s*$")
 TAG = re.compile(r"[#%]\w")  # starts a comment, or a name such as #python
 # Finds the delimiter of a table that `write_graph` wrote. A heading may hold a line break.
 OWN = re.compile(rf'(?:[^"\r\n]|"[^"]*")*?(?<! )"?{OWN_COLUMN}"?([\t;,])|Id([\t,])Label.inferred')
@@ -37,7 +38,7 @@ def split_text(text: str, stated: str | None = None) -> Table:
         return table
     if text[:1000].count("\0") > 2:
         raise ValueError(f"This is not text, or else it needs {option('encoding', 'utf-16-le')}.")
-    if all(re.search(r"[\s,;|]\{('.*)?\}$", line) for line in _sample(lines)):
+    if all(map(DICTIONARY.search, _sample(lines))):
         _take_dictionaries(lines, table)
     delimiter = _find_delimiter(_sample(lines), stated)
     table.spaced = delimiter is None
@@ -46,7 +47,7 @@ def split_text(text: str, stated: str | None = None) -> Table:
     for number, line in rest:
         is_marked = line.lstrip(" ").startswith(MARKS)
         if '"' in line and (TAG.match(line) or not is_marked):
-            cells = _split(line, delimiter, number, rest)
+            cells = _split(line, delimiter, number, () if is_marked else rest)
         else:
             cells = line.split(delimiter)
         if delimiter:
@@ -61,14 +62,14 @@ def split_text(text: str, stated: str | None = None) -> Table:
 
 
 def _split(
-    line: str, delimiter: str | None, number: int, rest: Iterator, padded: bool = True
+    line: str, delimiter: str | None, number: int, rest: Iterable, padded: bool = True
 ) -> Cells:
     """Split one row. A quoted cell may run on into the `rest` of the numbered lines."""
     if '"' not in line:
         return line.rstrip("\r\n").split(delimiter)
     if delimiter is None:
         line = line.replace("\t", " ").strip()
-    runs_on = line.count('"') % 2 == 1
+    runs_on = bool(rest) and line.count('"') % 2 == 1
     lines = chain([line], (more for _, more in rest))
     try:
         return next(
@@ -146,9 +147,9 @@ def _take_dictionaries(lines: Cells, table: Table) -> None:
 
     with warnings.catch_warnings(action="ignore"):
         for i, line in enumerate(lines):
-            if found := re.search(r".(\{['}].*)", line):
+            if found := DICTIONARY.search(line):
                 lines[i] = line[: found.start()]
-                table.attributes[i + 1] = parse(found[1].strip())
+                table.attributes[i + 1] = parse(found[1])
 
 
 def _take_comments(table: Table, marked: dict[int, Cells]) -> None:
