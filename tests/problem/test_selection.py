@@ -7,6 +7,7 @@ import pytest
 import cgin
 from cgin.networks.surveys import simulated_survey
 from cgin.problem import MECHANISMS, rehearse
+from cgin.problem.missingness.groups import is_away
 from cgin.problem.missingness.mechanisms import PRIOR
 from cgin.problem.missingness.relative_degree import relative_degrees
 
@@ -120,6 +121,20 @@ def test_a_whole_form_away_is_no_sign_of_few_ties_and_is_rehearsed_by_forms():
     assert seen.mechanism.beta == 0
     for split in hidden_in_rehearsals(seen):
         assert len({forms[v] for v in split.hidden}) == 1
+
+
+def test_a_form_with_a_few_stragglers_is_away_for_the_selection_and_for_the_ties_alike():
+    form = [v for v in SCHOOL if SCHOOL.nodes[v]["form"] == "form 2"]
+    seen = silenced(form[len(form) // 4 :])
+    assert seen.mechanism.beta == 0
+    assert is_away(~seen.nonrespondents, seen.mechanism.groups.to_numpy()).sum() == len(form)
+
+
+def test_nodes_whose_names_are_tuples_are_rehearsed_by_their_traits():
+    graph = nx.relabel_nodes(SCHOOL, lambda v: (v,) * (1 + v % 2))
+    girls = [(v,) * (1 + v % 2) for v in GIRLS]
+    hidden = hidden_in_rehearsals(silenced(girls[::2], graph))[0].hidden
+    assert len(set(hidden) & set(girls)) > 0.8 * len(hidden)
 
 
 def test_chance_alone_is_seldom_taken_for_a_leaning():

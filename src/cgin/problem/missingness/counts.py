@@ -56,7 +56,11 @@ def with_degree_evidence(seen: Observation) -> Observation:
     return _with_frontier(_with_mechanism_checked(seen))
 
 
-def scaled_count(seen: Observation, beta: float = 0, power: float = 0) -> tuple[np.ndarray, float]:
+def scaled_count(
+    seen: Observation,
+    beta: float = 0,
+    power: float = 0,
+) -> tuple[np.ndarray, float]:
     """Estimate how many nodes are missing, named or not, and that estimate's variance over mean.
 
         missing nodes = stubs / stubs that one missing node leaves
@@ -70,7 +74,7 @@ def scaled_count(seen: Observation, beta: float = 0, power: float = 0) -> tuple[
     weights = seen.has_true_degree / np.maximum(true, 1) ** power
     stubs = _by_side(seen, weights * np.nan_to_num(seen.stubs)) + 1e-9
     would_leave = seen.adjacency @ weights
-    counts = np.zeros(len(stubs))
+    counts = np.zeros_like(stubs)
     variance = 0.0
     for side, to_explain in enumerate(stubs):
         donors = (seen.partner_sides != side) | (not seen.two_mode)  # the nodes on this side
@@ -78,7 +82,8 @@ def scaled_count(seen: Observation, beta: float = 0, power: float = 0) -> tuple[
         if leaves.any():
             odds = _odds((true[donors] + 1) ** beta, leaves, to_explain)
             counts[side] = odds.sum()
-            variance += odds * (1 + odds) @ (leaves * odds.sum() / to_explain - 1) ** 2
+            residuals = leaves * odds.sum() / to_explain - 1
+            variance += odds * (1 + odds) @ residuals**2
     variance += counts.sum() ** 2 / (seen.adjacency.nnz + 1)  # from ties between two missing nodes
     dispersion = variance / counts.sum() if counts.any() else 1
     if not seen.two_mode:
@@ -104,7 +109,8 @@ def _likely_degrees(seen: Observation) -> np.ndarray:
     known = seen.has_true_degree
     kept = seen.observed_degrees
     lost_per_kept = seen.stubs[known].sum() / max(kept[known].sum(), 1)
-    return np.where(known, kept + seen.stubs, predicted_degrees(kept, lost_per_kept, kept))
+    predicted = predicted_degrees(kept, lost_per_kept, kept)
+    return np.where(known, kept + seen.stubs, predicted)
 
 
 def _with_estimate(seen: Observation) -> Observation:

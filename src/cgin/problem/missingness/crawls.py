@@ -9,7 +9,7 @@ from itertools import islice
 
 import numpy as np
 import scipy  # which loads `optimize` only when it is used
-from scipy.special import bdtr, stdtrit
+from scipy.special import bdtrc, stdtrit
 
 from cgin.problem.missingness.rehearsal import rehearse
 from cgin.problem.missingness.split import Split
@@ -42,7 +42,7 @@ def looks_like_crawl(seen: Observation) -> bool:
     n_strays = is_stray.sum() - np.max(A @ (1.0 * is_stray))
 
     chance_open = np.full(len(true), 1e-9)
-    chance_open[known] += 1 - bdtr(allowed[known], true[known].astype(int), lost_share)
+    chance_open[known] += bdtrc(allowed[known], true[known].astype(int), lost_share)
     expected = chance_open @ np.exp(A @ np.log(chance_open))
     return n_strays <= STRAYS * expected and (expected > EVIDENCE or is_patchy(seen))
 
@@ -61,7 +61,8 @@ def lists_frontier(seen: Observation) -> bool:
         return ends * seen.nameless.count / seen.size > 3 * EVIDENCE  # they may have few ties
     stubs, true = _listed_frontier(seen)
     lost_share = stubs.sum() / max(true.sum(), 1)
-    return bool(seen.has_true_degree.any() and np.sum(lost_share**true) > EVIDENCE)
+    expected = np.sum(lost_share**true)  # with no tie to a respondent
+    return expected > EVIDENCE and any(seen.has_true_degree)
 
 
 def is_patchy(seen: Observation) -> bool:
@@ -84,7 +85,8 @@ def _dispersion(seen: Observation) -> float:
         stubs = seen.stubs[here]
         share = stubs.sum() / true[here].sum()
         expected = share * true[here]
-        chi_squared += np.sum((stubs - expected) ** 2 / (expected * (1 - share) + 1e-9))
+        variance = expected * (1 - share) + 1e-9
+        chi_squared += np.sum((stubs - expected) ** 2 / variance)
     return chi_squared / max(usable.sum(), 1)
 
 
@@ -96,7 +98,8 @@ def frontier_per_stub(seen: Observation) -> float:
     for split in _rehearsals(seen):
         stubs = split.seen.stubs
         nameless = split.order[split.seen.n_named :]
-        ties = split.whole.adjacency[nameless][:, split.kept[np.isfinite(stubs)]]
+        with_degree = split.kept[np.isfinite(stubs)]
+        ties = split.whole.adjacency[nameless][:, with_degree]
         n_touched += np.count_nonzero(ties.sum(axis=1))
         n_stubs += np.nansum(stubs)
     return n_touched / n_stubs
@@ -163,5 +166,6 @@ def _reached(chance: float, degree: np.ndarray) -> np.ndarray:
 
 def _rehearsals(seen: Observation) -> Iterator[Split]:
     number = np.clip(REHEARSED_ENTRIES // (seen.adjacency.nnz + 1), *REHEARSALS)
-    splits = rehearse(seen, np.random.default_rng(0), min(seen.lost_share, 0.5))
-    return islice(splits, number)
+    rng = np.random.default_rng(0)
+    share = min(seen.lost_share, 0.5)
+    return islice(rehearse(seen, rng, share), number)

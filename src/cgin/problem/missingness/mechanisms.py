@@ -58,7 +58,12 @@ class Mechanism(ABC):
     def order(self, whole: ObservedNetwork, rng: Generator) -> np.ndarray:
         """Return the positions of a network's nodes, those that go first at the front."""
 
-    def choose(self, whole: ObservedNetwork, n_lost: int, rng: Generator) -> np.ndarray:
+    def choose(
+        self,
+        whole: ObservedNetwork,
+        n_lost: int,
+        rng: Generator,
+    ) -> np.ndarray:
         """Return the positions of `n_lost` nodes to hide."""
         return self.order(whole, rng)[:n_lost]
 
@@ -140,7 +145,12 @@ class Latest(Mechanism):
         n = whole.n_observed
         return np.argsort(rng.normal(-np.arange(n), n / 20))
 
-    def choose(self, whole: ObservedNetwork, n_lost: int, rng: Generator) -> np.ndarray:
+    def choose(
+        self,
+        whole: ObservedNetwork,
+        n_lost: int,
+        rng: Generator,
+    ) -> np.ndarray:
         return np.arange(whole.n_observed)[-n_lost:]
 
 
@@ -177,5 +187,4 @@ def as_mechanism(mechanism: str | float | Mechanism | None) -> Mechanism:
 def _look_up(values: pd.Series | None, names: np.ndarray) -> np.ndarray | float:
     if values is None:
         return 0
-    found = values.reindex(pd.Index(names, object, tupleize_cols=False))
-    return found.fillna(values.median()).to_numpy()
+    return values.reindex(names).fillna(values.median()).to_numpy()

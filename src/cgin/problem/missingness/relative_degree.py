@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from cgin.problem.missingness.groups import MOST_GROUPS, categories
 from cgin.problem.observed.observation import Observation
 
 MOST_DONORS = 20_000  # enough for a relative degree within about a hundredth
-MOST_GROUPS = 50  # of an attribute that predicts degrees
 TELLING = 0.1  # the share of the variance in degree that attributes must explain, to be used
 RIDGE = 0.01  # lets dummies that add up to 1 be fitted together
 ROUNDS = 6  # of the fixed point in `relative_degrees`, which by then moves by under a hundredth
@@ -78,7 +78,11 @@ def silent_factors(seen: Observation, betas: np.ndarray) -> np.ndarray:
     return np.ones_like(betas)
 
 
-def tie_factors(seen: Observation, betas: np.ndarray, predicted: np.ndarray | None) -> np.ndarray:
+def tie_factors(
+    seen: Observation,
+    betas: np.ndarray,
+    predicted: np.ndarray | None,
+) -> np.ndarray:
     """Return each named node's unknown ties, over those of a like node that was observed.
 
     `predicted` is the result of `from_attributes`, which a caller need find only once.
@@ -111,22 +115,22 @@ def from_attributes(seen: Observation) -> np.ndarray | None:
     """Predict log(degree + 1) from attributes and related networks, or None if they tell little."""
     if not len(seen.missing):
         return None
-    table = pd.DataFrame(index=range(seen.n_named))
-    for name, column in seen.attributes.reset_index(drop=True).items():
-        if column.dtype.kind == "f":
-            table[name] = column.rank(pct=True)
-        elif column.dropna().map(np.isscalar).all() and column.nunique() <= MOST_GROUPS:
-            table[name] = column.astype("category")
-    for name, relation in seen.related.items():
+    columns = [seen.attributes.select_dtypes(float).rank(pct=True)]
+    for column in categories(seen):
+        if column.dtype.kind != "f" and column.nunique() <= MOST_GROUPS:
+            columns.append(pd.get_dummies(column, dtype=float))
+    for relation in seen.related.values():
         nodes = [relation.positions[node] for node in seen.names]
-        received = relation.ties.sign().sum(axis=0)[nodes]
-        table[f"{name} (related)"] = np.log1p(np.where(received > 0, received, np.nan))
-    if not table.shape[1]:
+        received = pd.Series(relation.ties.sign().sum(axis=0)[nodes])
+        columns.append(np.log1p(received.where(received > 0)))
+    table = pd.concat(columns, axis=1, ignore_index=True)
+    if table.empty:
         return None
-    table = pd.get_dummies(table, dtype=float)
-    predicted = _regressed(seen, table.fillna(table.mean()).fillna(0).to_numpy())
-    log_degree = np.log1p(seen.observed_degrees[seen.respondents])
-    residuals = log_degree - predicted[seen.respondents]
+    table = table.fillna(table.mean()).fillna(0)
+    predicted = _regressed(seen, table.to_numpy())
+    donors = seen.respondents
+    log_degree = np.log1p(seen.observed_degrees[donors])
+    residuals = log_degree - predicted[donors]
     is_telling = residuals.var() < (1 - TELLING) * log_degree.var()
     return predicted if is_telling else None
 
@@ -141,7 +145,8 @@ def _regressed(seen: Observation, X: np.ndarray) -> np.ndarray:
     solver = np.linalg.solve(known.T @ known + penalty, known.T)
     predicted = design @ (solver @ log_degree)
     leverage = np.sum(known * solver.T, axis=1)
-    predicted[donors] = log_degree - (log_degree - predicted[donors]) / (1 - leverage)
+    residuals = log_degree - predicted[donors]
+    predicted[donors] = log_degree - residuals / (1 - leverage)
     return predicted
 
 
@@ -151,7 +156,11 @@ def _donors(seen: Observation, side: int) -> np.ndarray:
     return nodes[:: len(nodes) // MOST_DONORS + 1]
 
 
-def predicted_degrees(degree: np.ndarray, lost: np.ndarray, donors: np.ndarray) -> np.ndarray:
+def predicted_degrees(
+    degree: np.ndarray,
+    lost: np.ndarray,
+    donors: np.ndarray,
+) -> np.ndarray:
     """Add to each `degree` the ties lost, of which the `donors` have `lost` for each one kept.
 
     They go with degree + 1. But where degrees vary less than by chance, as in a lattice, a node
@@ -165,13 +174,21 @@ def predicted_degrees(degree: np.ndarray, lost: np.ndarray, donors: np.ndarray) 
     return degree + added.clip(0)
 
 
-def _tilt(values: np.ndarray, betas: np.ndarray, log_degree: np.ndarray) -> np.ndarray:
+def _tilt(
+    values: np.ndarray,
+    betas: np.ndarray,
+    log_degree: np.ndarray,
+) -> np.ndarray:
     """Return the mean of the donors' `values` under the odds, over their plain mean."""
     odds = np.exp(betas[:, None] * log_degree)
     return odds @ values / odds.sum(axis=1) / values.mean()
 
 
-def _tilt_with_hub(donors: np.ndarray, betas: np.ndarray, lost: np.ndarray) -> np.ndarray:
+def _tilt_with_hub(
+    donors: np.ndarray,
+    betas: np.ndarray,
+    lost: np.ndarray,
+) -> np.ndarray:
     """The same for the donors' degrees, where those of one degree have the same odds.
 
     Where hubs go first, the largest leave no donor. So add one of twice the largest degree.

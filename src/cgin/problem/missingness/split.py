@@ -104,7 +104,12 @@ class Split:
         )
         return self._then(seen, nodes)
 
-    def reopen(self, gap: UnknownPairs, nodes: np.ndarray, rng: np.random.Generator) -> "Split":
+    def reopen(
+        self,
+        gap: UnknownPairs,
+        nodes: np.ndarray,
+        rng: np.random.Generator,
+    ) -> "Split":
         """Lose `nodes` as those of `gap` were lost, and leave as many pairs blank as it does."""
         n_absent = ceil(len(nodes) * len(gap.absent) / max(gap.count, 1))
         if len(gap.silent):  # then one at least is silent here too
@@ -112,8 +117,9 @@ class Split:
         split = self.hide_named(nodes[:n_absent])
         n = split.seen.n_observed
         first = rng.integers(n, size=len(gap.blank))
-        second = (first + rng.integers(1, max(n, 2), len(first))) % n
-        return split.silence(nodes[n_absent:], np.column_stack([first, second]))
+        step = rng.integers(1, max(n, 2), len(first))  # to any other node
+        blank = np.column_stack([first, (first + step) % n])
+        return split.silence(nodes[n_absent:], blank)
 
     def _parted(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the positions in `seen` of the other observed nodes, and of `nodes`."""
