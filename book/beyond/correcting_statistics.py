@@ -35,6 +35,7 @@ import numpy as np
 import pandas as pd
 
 import cgin
+from cgin.estimation.routes import further_growth
 from cgin.experiments import load_results
 from cgin.experiments.beyond.estimates import scored
 from cgin.experiments.results import unfold
@@ -118,9 +119,7 @@ show(
 # sign is handled by its logarithm, and the interval is cut to the values that the facts allow.
 #
 # $b$ is the doubt about who went missing. It is 0 if you state the [mechanism](glossary), as we do here.
-# Otherwise each sample and each rehearsal draws its own [β](real_gaps), and we regress the statistic on the
-# number of ties that β implies. $R$ and $B$ are then the scatter about that line, and $b$ is how far the
-# line moves over the middle 90% of β.
+# Otherwise it comes from a line in β, which a later section draws.
 #
 # The rivals are answers that the data cannot rule out, though the rehearsals do not show them:
 #
@@ -139,10 +138,8 @@ source(intervals.margins)
 # - Extrapolation takes $k$ steps, so its squared error counts $k$ times.
 # - A rehearsal draws only one sample, whose own noise doubles its squared error, so we take that out. A large
 #   network can afford only one sample in all, and then the variance between rehearsals stands in for $B$.
-# - Past the rehearsed loss, samples invent more than was ever tested. They take the blame if the two routes
-#   differ by more than twice their errors.
-# - Where it can, algebra replaces extrapolation. Under uniform loss each neighbour of an observed node survives
-#   with the chance $(N_o - 1) / (N - 1)$, for instance, so we divide the mean degree by that.
+# - For mean degree, algebra replaces extrapolation. Under uniform loss each neighbour of an observed node
+#   survives with the chance $(N_o - 1) / (N - 1)$, so we divide by that, or take the true degree if it is known.
 # - Extrapolation knows nothing of true degrees. It is dropped if they show that the rehearsals lose under half
 #   of the ties that were really lost, or over twice as many. What all the true degrees fix is exact.
 #
@@ -171,6 +168,53 @@ table(
 )
 
 # %% [markdown]
+# ## The line in β
+#
+# If you state no mechanism, nobody knows whether the missing had few ties or many. One number,
+# [β](real_gaps), carries that doubt: at 0 anyone was as likely to go, and below 0 those with few ties were
+# likelier. To repeat all the work at every β would be slow. So we do it once, and fit a line.
+#
+# 1. **Draw.** Each sample draws its own β from the prior, and regrows the nodes that this β implies.
+# 2. **Turn β into ties.** A statistic is far from linear in β, but nearly linear in the number of ties, on
+#    the scale of logarithms. So $x$ is the logarithm of the ties that β implies, less that at the central β.
+# 3. **Regress** $y$, the logarithm of the statistic over its observed value, on $x$.
+# 4. **Read it off.** The height at $x = 0$ is the answer at the central β. The scatter about the line is what
+#    would be left if β were known, and its variance is $B$. The move of the line over the middle 90% of β is $b$.
+
+# %%
+unsure = cgin.observe(split.observed, split.n_missing)
+completion = cgin.complete(unsure, seed=seed)
+drawn = [completion.drawn(i) for i in range(30)]
+
+x = further_growth(unsure, np.array([each.mechanism.beta for each in drawn]))
+y = np.log([graph_statistics(each.graph).efficiency / observed.efficiency for each in drawn])
+slope, height = np.polyfit(x, y, 1)
+
+scatter = np.std(y - slope * x, ddof=1)
+outer_betas = unsure.mechanism.quantiles([0.05, 0.95])
+outer_x = further_growth(unsure, outer_betas)
+b = slope * (outer_x - x.mean())
+
+# %% tags=["hide-input"]
+fig, ax = theme.figure(height=3.2)
+ax.plot(x, y, ".", color=theme.PALETTE["masked"], label="A sample")
+ax.plot(outer_x, height + slope * outer_x, "|-", color=STEP, markersize=12, label="90% of β")
+ax.plot(0, height, "o", color=STEP, mfc="white", label="Central β")
+ax.set(xlabel="x: log of ties, less that at the central β", ylabel="y: log(efficiency / observed)")
+ax.legend()
+show(
+    fig,
+    caption=f"""Efficiency on {len(drawn)} samples, each with its own β. The line runs from β =
+    {outer_betas[0]:.1f} to {outer_betas[1]:.1f}. That moves y by {b[0]:+.3f} and {b[1]:+.3f} from its mean,
+    while the samples scatter about the line with a standard deviation of {scatter:.3f}.""",
+    alt="The samples' efficiency against the ties that their β implies, with a fitted line.",
+)
+
+# %% [markdown]
+# Extrapolation gets a line in the same way, as each rehearsal draws its own β too, and its $y$ is what the
+# rehearsal took away. The two lines are mixed with the routes' weights, and the estimate is the mixed line's
+# mean over β. The code is in `estimation/routes.py` and `estimation/whole.py`.
+#
 # ## Is the interval calibrated?
 #
 # How often an interval holds the truth is its **coverage**. A wide enough interval always would, so we
@@ -377,8 +421,8 @@ table(
 # `estimate_nodes` gives the degree, [PageRank](glossary) and [betweenness](glossary) of every node that
 # has a name, even an absent one. The rule is the same, on square roots, since many values are 0. One
 # route scales the observed values to the samples' total, and the other is the median over samples. $R$
-# comes from rehearsed nodes of like rank, less the part that their own $B$ explains, and the routes are
-# the only rivals. Here are the silent pupils who most likely lie between others.
+# comes from rehearsed nodes that answered, were silent or were absent, as this one was, less the part that
+# their own $B$ explains. The routes are the only rivals. Here are the silent pupils who most likely lie between others.
 
 # %%
 nodes = cgin.estimate_nodes(survey, seed=seed).xs("betweenness", level="measure")

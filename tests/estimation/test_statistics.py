@@ -1,7 +1,6 @@
 import copy
 from collections import Counter
 from functools import partial
-from itertools import product
 
 import networkx as nx
 import numpy as np
@@ -13,8 +12,7 @@ from hypothesis import strategies as st
 import cgin
 from cgin import estimate_statistics
 from cgin.checks import TooLargeError
-from cgin.estimation.formulas import mean_degree, unbiased_clustering
-from cgin.networks.convert import adjacency
+from cgin.estimation.catalogue import whole_mean_degree
 from cgin.networks.statistics import STATISTICS, graph_statistics
 from cgin.networks.surveys import load_survey
 from cgin.problem import MECHANISMS
@@ -71,17 +69,6 @@ def test_part_of_a_complete_graph_gives_the_whole(n_missing):
     table = estimate_statistics(nx.complete_graph(20), n_missing)
     degree = 19 + n_missing
     assert table.estimate.tolist() == pytest.approx([degree, 1, 1, 1, degree, 0, 0], 5e-3, 5e-3)
-
-
-@pytest.mark.parametrize("kept", [0.65, 0.8, 1])
-def test_clustering_is_unbiased_over_every_way_to_hide_nodes(kept):
-    graph = nx.Graph(["ab", "ac", "ad", "ae", "af", "bc", "cd", "bd", "ef", "fg"])
-    A, total = adjacency(graph), 0
-    for mask in map(np.array, product([False, True], repeat=7)):
-        if n := mask.sum():
-            chance = kept**n * (1 - kept) ** (7 - n)
-            total += chance * n * unbiased_clustering(A[mask][:, mask], kept)
-    assert total / (7 * kept) == pytest.approx(nx.average_clustering(graph))
 
 
 def trials(mechanism, assumed, count, graph=FOREST_FIRE):
@@ -259,7 +246,7 @@ def test_too_many_missing_nodes_are_refused():
 def test_the_formula_for_mean_degree_is_unbiased_over_every_way_to_hide_a_node():
     graph = nx.lollipop_graph(4, 2)
     parts = [cgin.Split(graph, [hidden]).seen for hidden in graph]
-    found = [mean_degree(part) for part in parts]
+    found = [whole_mean_degree(part) for part in parts]
     assert np.mean(found) == pytest.approx(2 * 8 / 6)
 
 

@@ -1,10 +1,10 @@
 """Estimate the statistics of a whole network, and of its nodes, from the part that was observed.
 
-`catalogue` lists the statistics, `bounds` what the facts allow them to be, and `formulas` those
-that algebra gives. `records` measures them on rehearsals and on the samples of `sampler`, as often
-as `effort` permits. `routes` gets two answers from that record, and `whole` mixes them by the rule
-of `intervals`. `assumptions` reads the result off at other values of β. `nodes` does the like for
-each node. `pooling` stands apart: it applies Rubin's rules.
+`catalogue` lists the statistics, and `bounds` what the facts allow them to be. `records` measures
+them on rehearsals and on the samples of `sampler`, as often as `effort` permits. `routes` gets two
+answers from that record, and `whole` mixes them by the rule of `intervals`. `assumptions` reads the
+result off at other values of β. `nodes` does the like for each node. `pooling` stands apart: it
+applies Rubin's rules.
 """
 
 from dataclasses import replace
@@ -111,7 +111,7 @@ def estimate_statistics(
     >>> table.estimate[["mean_degree", "nodes"]].round().to_dict()
     {'mean_degree': 19.0, 'nodes': 20.0}
     """
-    sampler = Sampler.of(graph, n_missing, seed, mechanism)
+    sampler = Sampler(graph, seed, n_missing, mechanism)
     return _line(sampler, statistics, bounds, by).table()
 
 
@@ -150,7 +150,7 @@ def sensitivity(graph: Any, seed: int = 0, **options: Any) -> pd.DataFrame:
     """
     for name in options:
         one_of("argument of sensitivity", name, ("statistics", "bounds", "by"))
-    sampler = Sampler.of(graph, None, seed, None)
+    sampler = Sampler(graph, seed)
     seen = sampler.seen
     line = _line(sampler, **options)
     table = line.table()
@@ -158,7 +158,8 @@ def sensitivity(graph: Any, seed: int = 0, **options: Any) -> pd.DataFrame:
     if len(betas) and not seen.mechanism.spread:  # then no sample shows what β does
         if isinstance(seen.mechanism, Selection):
             wide = replace(seen.mechanism, beta=WIDE.beta, spread=WIDE.spread)
-            varied = Sampler(seen.with_mechanism(wide), seed, sampler.fitted)
+            varied = Sampler(seen.with_mechanism(wide), seed)
+            varied.fitted = sampler.fitted
             line.take_slope(_line(varied, **options, share=0.5))
         else:
             varied = Sampler(seen.with_mechanism(WIDE), seed)
@@ -176,8 +177,8 @@ def estimate_nodes(
     """Estimate each named node's degree, PageRank and betweenness in the whole network.
 
     The rule is that of `estimate_statistics`, on the scale of square roots. The two routes are the
-    observed values, scaled to the samples' total, and the median over samples. A node takes its
-    errors in rehearsal from nodes of like rank. An absent or silent node has only the samples.
+    observed values, scaled to the samples' total, and the median over samples. An absent or silent
+    node has only the samples, and takes its errors in rehearsal from nodes that were lost likewise.
 
     Parameters
     ----------
@@ -205,7 +206,7 @@ def estimate_nodes(
     {'degree': 17.0, 'strength': 48.0, 'pagerank': 0.1, 'betweenness': 0.3}
     """
     own = custom.by_name(measures)
-    sampler = Sampler.of(graph, n_missing, seed, mechanism)
+    sampler = Sampler(graph, seed, n_missing, mechanism)
     return nodes.estimate(sampler, own)
 
 

@@ -8,12 +8,14 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from cgin.estimation import bounds, formulas
+from cgin.estimation import bounds
 from cgin.estimation.bounds import Limits
 from cgin.networks import statistics as network
 from cgin.options import option
 from cgin.problem import Observation
 from cgin.problem.intake.node_facts import groups_of
+from cgin.problem.missingness.mechanisms import Selection
+from cgin.problem.missingness.relative_degree import likely_betas, relative_degrees
 
 QUICK_SOURCES = 256  # for the efficiency of any graph but the observed one
 MOST_TIES = 50_000  # in which communities are sought, since every rehearsal seeks them again
@@ -38,7 +40,7 @@ class Entry:
     applies : function of an observation
         Whether this kind of network has it. By default, all do.
     formula : function of an observation
-        The whole network's value by algebra, if nodes went by their degrees alone; or NaN.
+        The whole network's value by algebra, or NaN. It takes the place of extrapolation.
     precise : function like `measure`, optional
         A slower measure for the observed network itself.
     follows_directions : bool
@@ -57,6 +59,25 @@ class Entry:
 
 def _mean_degree(part: Observation) -> float:
     return part.adjacency.nnz / part.n_observed
+
+
+def whole_mean_degree(part: Observation) -> float:
+    """Scale up each degree that is not known, and give the missing their relative degree.
+
+    Under uniform loss, with every observed node's true degree, this is their plain mean. Where the
+    algebra does not hold, it is NaN.
+    """
+    mechanism = part.mechanism
+    by_degree = isinstance(mechanism, Selection) and not mechanism.has_traits
+    is_plain = not part.two_mode and "nonrespondents" not in part.facts
+    if not (by_degree and is_plain and len(part.ends)):
+        return np.nan
+    ratio = relative_degrees(part, likely_betas(part, 0.5))[0, 0]
+    scale = 1 + ratio * part.n_missing / (part.n_observed - 1)
+    observed, missing = np.split(bounds.true_degrees(part), [part.n_observed])
+    observed = np.nan_to_num(observed, nan=scale * part.observed_degrees)
+    missing = np.nan_to_num(missing, nan=ratio * observed.mean())
+    return np.append(observed, missing).mean()
 
 
 def _side_degree(side: int, part: Observation) -> float:
@@ -86,11 +107,6 @@ def _mean_strength(part: Observation) -> float:
     return 2 * tie_weights(part).sum() / part.n_observed
 
 
-def _whole_strength(part: Observation) -> float:
-    growth = formulas.mean_degree(part) / _mean_degree(part)
-    return growth * _mean_strength(part)
-
-
 def _strength_bounds(seen: Observation, value: float) -> Limits:
     if tie_weights(seen).min() < 0:
         return -np.inf, np.inf
@@ -111,14 +127,13 @@ CATALOGUE = {
         "the mean number of others that a node is tied to",
         _mean_degree,
         bounds.mean_degree,
-        formula=formulas.mean_degree,
+        formula=whole_mean_degree,
     ),
     "average_clustering": Entry(
         "Average clustering",
         "how often two neighbours of a node are tied too",
         lambda part: network.clustering(part.adjacency).mean(),
         applies=_has_one_mode,
-        formula=formulas.average_clustering,
     ),
     **{
         f"mean_degree_side_{side}": Entry(
@@ -207,7 +222,6 @@ CATALOGUE = {
         _mean_strength,
         _strength_bounds,
         applies=lambda seen: seen.weight is not None,
-        formula=_whole_strength,
     ),
 }
 

@@ -21,7 +21,7 @@ def by_name(functions: Any) -> dict[str, Function]:
         return {}
     if isinstance(functions, str) or not isinstance(functions, Iterable):
         functions = [functions]
-    table = {}
+    table: dict = {}
     if isinstance(functions, Mapping):
         table.update(functions)
     else:
@@ -88,7 +88,8 @@ class OwnStatistic:
             ) from error
         self.has_keys = hasattr(value, "keys")
         kind = observed.dtype.kind
-        if kind not in "biuf" or (self.has_keys and set(value.keys()) == set(seen.nodes)):
+        is_per_node = self.has_keys and set(value.keys()) == set(seen.nodes)
+        if kind not in "biuf" or is_per_node:
             raise ValueError(
                 f"The statistic {name!r} must return a real number for the whole graph, or a "
                 "vector, Series or dict of them. For a value at each node, use estimate_nodes."
@@ -98,7 +99,7 @@ class OwnStatistic:
                 f"The statistic {name!r} is {observed.to_numpy().squeeze()} on the observed graph, "
                 f"outside its bounds {bounds}. Widen the bounds."
             )
-        self.bounds = bounds or ((0, 1) if kind == "b" else None)
+        self.bounds = (0, 1) if kind == "b" and not bounds else bounds
         self.is_tally = self.has_keys and (kind in "iu" or np.isclose(observed.sum(), 1))
 
     def __call__(self, part: Observation) -> dict[str, float]:
@@ -127,9 +128,11 @@ class OwnStatistic:
             table = table.fillna(0).where(table.count(axis=1) > 0)
         for row, values in table.items():
             notes = [*self.notes]
-            if values.count() < self.calls:
-                notes.append(f"undefined on {self.calls - values.count()} of {self.calls} graphs")
-            yield row, (values, self.bounds or _bounds_by_sign(values), "; ".join(notes))
+            undefined = self.calls - values.count()
+            if undefined:
+                notes.append(f"undefined on {undefined} of {self.calls} graphs")
+            bounds = self.bounds or _bounds_by_sign(values)
+            yield row, (values, bounds, "; ".join(notes))
 
     def _apply(self, part: Observation) -> Any:
         """Each call gets a new graph, since the function may change it."""
@@ -154,7 +157,7 @@ class OwnStatistic:
             if np.size(value) == 1:
                 return pd.Series(np.ravel(value), [self.name])
             value = dict(enumerate(value))
-        rows = {}
+        rows: dict = {}
         for key, entry in value.items():
             if isinstance(key, tuple):
                 key = ", ".join(map(str, key))

@@ -17,9 +17,10 @@ def terms_of(analysis: Analysis, graph: nx.Graph) -> pd.DataFrame:
         found = analysis(graph)
     except KeyError as error:
         for name in error.args:
-            if 0 < (held := len(nx.get_node_attributes(graph, name))) < len(graph):
+            lacking = len(graph) - len(nx.get_node_attributes(graph, name))
+            if 0 < lacking < len(graph):
                 raise ValueError(
-                    f"The analysis reads {name!r}, which {len(graph) - held} of {len(graph)} nodes "
+                    f"The analysis reads {name!r}, which {lacking} of {len(graph)} nodes "
                     "lack. Only ties are imputed, so skip those nodes. A statsmodels formula does, "
                     "given pd.DataFrame.from_dict(dict(graph.nodes(data=True)), orient='index')."
                 ) from error
@@ -46,7 +47,12 @@ def terms_of(analysis: Analysis, graph: nx.Graph) -> pd.DataFrame:
 
 
 def _from_model(fit: Any) -> pd.DataFrame:
-    table = pd.DataFrame({"estimate": _column(fit, fit.params), "se": _column(fit, fit.bse)})
+    table = pd.DataFrame(
+        {
+            "estimate": _column(fit, fit.params),
+            "se": _column(fit, fit.bse),
+        }
+    )
     # Clustered errors have degrees of freedom of their own.
     table["df"] = getattr(fit, "df_resid_inference", getattr(fit, "df_resid", np.inf))
     X = getattr(getattr(fit, "model", None), "exog", None)
@@ -63,4 +69,5 @@ def _column(fit: Any, values: Any) -> Any:
     """A multinomial model has a column of values for each outcome. Lay those end to end."""
     if np.ndim(values) == 1:
         return values
-    return pd.Series(np.ravel(values, order="F"), pd.DataFrame(fit.cov_params()).index)
+    terms = pd.DataFrame(fit.cov_params()).index
+    return pd.Series(np.ravel(values, "F"), terms)

@@ -1,6 +1,5 @@
 """One rule for every estimate and its 90% interval, of a whole network's statistic or a node's."""
 
-from functools import partial
 from math import log
 
 import numpy as np
@@ -10,7 +9,10 @@ from cgin.problem import Observation
 
 MOST_REHEARSED = 0.3  # hiding more would break networks apart, and say little about the real loss
 
-mean = partial(np.nanmean, axis=0)  # over the networks on which a statistic is defined
+
+def mean(rows: np.ndarray) -> np.ndarray:
+    """Return the mean over the networks on which each statistic is defined."""
+    return np.nanmean(rows, axis=0)
 
 
 def rehearsed_loss(seen: Observation) -> tuple[float, float]:
@@ -32,7 +34,7 @@ def weight_of_samples(extrapolated: np.ndarray, sampled: np.ndarray) -> np.ndarr
 
 def margins(
     estimate: np.ndarray,
-    variance: np.ndarray,
+    variance: np.ndarray | float,
     rivals: np.ndarray,
     n_errors: np.ndarray | int,
 ) -> np.ndarray:

@@ -63,7 +63,11 @@ def pagerank(arcs: csr_array) -> np.ndarray:
         rank = walked
 
 
-def own_measure(name: str, function: Function, part: Observation) -> np.ndarray:
+def own_measure(
+    name: str,
+    function: Function,
+    part: Observation,
+) -> np.ndarray:
     """Measure a user's function, from a graph to a number for each node."""
     try:
         values = dict(function(part.to_graph()))

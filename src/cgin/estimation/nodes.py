@@ -19,7 +19,6 @@ from cgin.problem.observed.pairs import ANSWERED, MISSING
 
 MOST_REHEARSALS = 6  # each has an error for every node, so a few are enough
 SAMPLES_EACH = 3  # the fewest whose median means anything
-FEWEST_ERRORS = 40  # of rehearsed nodes, that one node's interval rests on
 
 
 class Readings(NamedTuple):
@@ -51,7 +50,7 @@ def estimate(sampler: Sampler, own: dict[str, Function]) -> pd.DataFrame:
     splits = rehearse(seen, hiding, share, respondents_only=True)
     readings = read(seen, max(n_samples, SAMPLES_EACH))
     by_rehearsal = []
-    order = []
+    order: list[int] = []
     for split in islice(splits, n_rehearsals):
         by_rehearsal.append(read(split.seen, samples_each))
         order.extend(split.order[: split.seen.n_named])
@@ -102,7 +101,7 @@ def _estimates(
     truth: np.ndarray,
     is_rough: bool,
 ) -> pd.DataFrame:
-    """Apply the rule of `intervals` to square roots, with the errors of nodes of like rank.
+    """Apply the rule of `intervals` to square roots, with the errors of nodes in the same state.
 
     `truth` has the roots of the rehearsed nodes' true values. A measure that `is_rough` on samples
     is mostly noise there, so they get no weight.
@@ -110,11 +109,10 @@ def _estimates(
     share, steps = intervals.rehearsed_loss(seen)
     answers = np.array([real.extrapolated, real.sampled])
     tried = np.array([rehearsed.extrapolated, rehearsed.sampled])
-    squares = (truth - _root(tried)) ** 2
-    of_extrapolation, of_samples = np.nanmean(squares[:, rehearsed.state == ANSWERED], axis=1)
-    weight = intervals.weight_of_samples(steps * of_extrapolation, of_samples)
-    if is_rough:
-        weight = 0
+    errors = truth - _root(tried)
+    answered = rehearsed.state == ANSWERED
+    of_extrapolation, of_samples = mean(errors.T[answered] ** 2)
+    weight = 0 if is_rough else intervals.weight_of_samples(steps * of_extrapolation, of_samples)
     weights = [1 - weight, weight]
     estimate = np.average(answers, 0, weights)
     guesses = np.average(tried, 0, weights)
@@ -125,8 +123,7 @@ def _estimates(
     variance = np.zeros_like(estimate)
     for state in np.intersect1d(real.state, rehearsed.state):
         alike = rehearsed.state == state
-        wanted = real.state == state
-        variance[wanted] = _by_rank(guesses[alike], unexplained[alike], estimate[wanted])
+        variance[real.state == state] = mean(unexplained[alike])
     variance = steps * (1 - share) * np.fmax(variance, 0) + real.spread
 
     root = _root(estimate)
@@ -145,15 +142,6 @@ def _estimates(
     )
 
 
-def _by_rank(guesses: np.ndarray, values: np.ndarray, real: np.ndarray) -> np.ndarray:
-    """Return the mean of `values` over the tenth of `guesses` that rank as each `real` one does."""
-    window = max(len(values) // 10, FEWEST_ERRORS)
-    in_order = pd.Series(values[guesses.argsort()])
-    means = in_order.rolling(window, 1, center=True).mean()
-    ranks = pd.Series(real).rank(pct=True)
-    return np.interp(ranks, np.linspace(0, 1, len(means)), means)
-
-
 def _keep_possible(table: pd.DataFrame, name: str, seen: Observation) -> None:
     if name.endswith("degree"):
         least, most = _degree_limits(table.observed.fillna(0), name, seen)
@@ -168,7 +156,11 @@ def _keep_possible(table: pd.DataFrame, name: str, seen: Observation) -> None:
         table[ENDS] = table[ENDS].clip(table.observed, axis=0)
 
 
-def _degree_limits(observed: pd.Series, name: str, seen: Observation) -> tuple[pd.Series, ...]:
+def _degree_limits(
+    observed: pd.Series,
+    name: str,
+    seen: Observation,
+) -> tuple[pd.Series, ...]:
     """A degree cannot fall, or rise past its room at the largest count. It may be known."""
     if seen.count_range:
         seen = seen.with_count(max(seen.count_range))

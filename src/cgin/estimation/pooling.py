@@ -23,7 +23,11 @@ logger = logging.getLogger(__name__)
 
 
 def pool(
-    graph: Any, analysis: Analysis, samples: int = 20, seed: int = 0, level: float = 0.95
+    graph: Any,
+    analysis: Analysis,
+    samples: int = 20,
+    seed: int = 0,
+    level: float = 0.95,
 ) -> pd.DataFrame:
     """Run an analysis on several whole networks, and pool its results by Rubin's rules.
 
@@ -95,7 +99,8 @@ def pool(
     tables = [terms_of(analysis, result.sample(seed * samples + i)) for i in range(samples)]
     _check_terms(tables)
     # An attribute that has one value is a flag, and its blanks mean no.
-    measured = variables.loc[:, variables.map(str, na_action="ignore").nunique() > 1]
+    n_values = variables.map(str, na_action="ignore").nunique()
+    measured = variables.loc[:, n_values > 1]
     cases = seen.size if variables.empty else len(measured.dropna())
     usual = {"df": max(cases - len(tables[0]), 1)}
     return rubins_rules([table.fillna(usual) for table in tables], level)
@@ -109,7 +114,8 @@ def rubins_rules(tables: list[pd.DataFrame], level: float = 0.95) -> pd.DataFram
     """
     m = len(tables)
     runs = pd.concat(tables)
-    terms = runs.assign(variance=runs.se**2).groupby(runs.index.rename("term"), sort=False)
+    runs["variance"] = runs.se**2
+    terms = runs.rename_axis("term").groupby("term", sort=False)
     estimate = terms.estimate.mean()
     df = terms.df.mean()
     between = (1 + 1 / m) * terms.estimate.var()
@@ -117,12 +123,14 @@ def rubins_rules(tables: list[pd.DataFrame], level: float = 0.95) -> pd.DataFram
     lost = (between / total).mask(total == 0, 0)
     observed_df = df / (1 + 2 / (df + 1)) * (1 - lost)
     # With no standard errors, only the samples limit the degrees of freedom.
-    df = 1 / (lost**2 / (m - 1) + (1 / observed_df).where(observed_df > 0, 0))
-    margin = stdtrit(df, (1 + level) / 2) * np.sqrt(total)
+    observed_df = observed_df.where(observed_df > 0, np.inf)
+    df = 1 / (lost**2 / (m - 1) + 1 / observed_df)
+    se = np.sqrt(total)
+    margin = se * stdtrit(df, (1 + level) / 2)
     return pd.DataFrame(
         {
             "estimate": estimate,
-            "se": np.sqrt(total),
+            "se": se,
             "low": estimate - margin,
             "high": estimate + margin,
             "df": df,
@@ -151,7 +159,11 @@ def _check_terms(tables: list[pd.DataFrame]) -> None:
         )
 
 
-def _variables(seen: Observation, analysis: Analysis, sample: nx.Graph) -> pd.DataFrame:
+def _variables(
+    seen: Observation,
+    analysis: Analysis,
+    sample: nx.Graph,
+) -> pd.DataFrame:
     """Return the attributes that the analysis reads: without one it fails, or its numbers move."""
     usual = terms_of(analysis, sample.copy())
 

@@ -25,7 +25,6 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import trange
 
-from cgin.estimation import formulas
 from cgin.estimation.bounds import Limits
 from cgin.estimation.catalogue import Entry
 from cgin.estimation.custom import OwnStatistic
@@ -132,14 +131,14 @@ def record(
     )
 
 
-def _columns(rows: Iterable[tuple]) -> Iterator[np.ndarray]:
+def _columns(rows: Iterable) -> Iterator[np.ndarray]:
     return map(np.array, zip(*rows, strict=True))
 
 
 def _value(entry: Entry, job: Job) -> float:
     role, part, _ = job
     if "formula" in role:
-        return entry.formula(part) if formulas.hold_for(part) else np.nan
+        return entry.formula(part)
     if role == "observed" and entry.precise:
         return entry.precise(part)
     return entry.measure(part)

@@ -11,6 +11,7 @@ from cgin.methods.samples import completed
 from cgin.networks.kernels import search
 from cgin.networks.statistics import largest_component, triangles
 from cgin.problem import Observation, rehearse
+from cgin.problem.observed.gaps import NO_PAIRS
 
 SHATTERED = 2 / 3  # a network is shattered if its largest piece holds less of it than this
 REHEARSALS = 10  # that show how many pieces a lost node makes
@@ -18,32 +19,38 @@ RARE = 3  # the rule of three: what was never seen may be as common as if seen t
 
 
 def rival_networks(
-    seen: Observation, sample: Observation, rng: np.random.Generator
+    seen: Observation,
+    sample: Observation,
+    rng: np.random.Generator,
 ) -> Iterator[tuple[str, Observation]]:
     """Yield the rivals that nameless nodes allow, each with the term that it belongs to."""
-    inferred = sample.ends[len(seen.ends) :]
+    n_ties = len(seen.ends)
+    inferred = sample.ends[n_ties:]
     if seen.named or not len(inferred):
         return
-    if seen.mechanism.is_crawl and seen.degrees is None:
-        yield "connection", completed(seen, inferred[:0], rng)  # a crawl misses what is cut off
-    if largest_component(seen.adjacency) < SHATTERED and _loss_made_the_pieces(seen, rng):
-        yield "connection", _with_ties(sample, _bridges(sample, rng), rng)
+    A = seen.adjacency
+    if seen.mechanism.is_crawl and seen.degrees is None:  # a crawl misses what is cut off
+        yield "connection", completed(seen, NO_PAIRS, rng)
+    if largest_component(A) < SHATTERED and _loss_made_the_pieces(seen, rng):
+        yield "connection", _with_ties(sample, *_bridges(sample, rng))
+    if seen.two_mode:
+        return
     # As many inferred ties as the rule of three allows are returned, or close a triangle.
-    n_rare = 1 + RARE * len(inferred) // (len(seen.ends) + RARE)
+    n_rare = 1 + RARE * len(inferred) // (n_ties + RARE)
     u, v = rng.permutation(inferred)[:n_rare].T
-    n_returned = len(seen.ends) - seen.adjacency.nnz / 2
-    if seen.directed and not seen.two_mode and n_returned < RARE:
-        yield "rare_ties", _with_ties(sample, np.column_stack([v, u]), rng)
-    if not seen.two_mode and triangles(seen.adjacency).sum() / 3 < RARE:
-        A = sample.adjacency
-        neighbours = A.indices[rng.integers(A.indptr[u], A.indptr[u + 1])]
-        closing = np.column_stack([neighbours, v])[neighbours != v]
-        yield "rare_ties", _with_ties(sample, closing, rng)
+    if seen.directed and n_ties - A.nnz / 2 < RARE:
+        yield "rare_ties", _with_ties(sample, v, u)
+    if triangles(A).sum() / 3 < RARE:
+        starts = sample.adjacency.indptr
+        picks = rng.integers(starts[u], starts[u + 1])
+        neighbours = sample.adjacency.indices[picks]
+        yield "rare_ties", _with_ties(sample, neighbours, v)
 
 
 def _pieces(part: Observation) -> np.ndarray:
-    """Return a number for each node, which is the same throughout a connected component."""
-    _, roots, _ = search(part.adjacency.indptr, part.adjacency.indices)
+    """Return for each node one that stands for its connected component."""
+    A = part.adjacency
+    _, roots, _ = search(A.indptr, A.indices)
     return roots
 
 
@@ -54,30 +61,39 @@ def _loss_made_the_pieces(seen: Observation, rng: np.random.Generator) -> bool:
     """
     pieces = _pieces(seen)
     share, _ = rehearsed_loss(seen)
-    made_by_a_node = []
+    made = 0.0  # by a lost node, in all the rehearsals together
     for split in islice(rehearse(seen, rng, share), REHEARSALS):
-        before = len(np.unique(pieces[split.kept]))
-        after = len(np.unique(_pieces(split.seen)))
-        made_by_a_node.append((after - before) / split.n_missing)
-    made = np.mean(made_by_a_node) * seen.n_missing
-    return not seen.impossible and made > len(np.unique(pieces)) / 4
+        before = np.unique(pieces[split.kept])
+        after = np.unique(_pieces(split.seen))
+        made += (after.size - before.size) / split.n_missing
+    made *= seen.n_missing / REHEARSALS
+    return not seen.impossible and made > np.unique(pieces).size / 4
 
 
-def _bridges(sample: Observation, rng: np.random.Generator) -> np.ndarray:
-    """Return a tie from every other piece of a sample to a random node of the largest."""
+def _bridges(sample: Observation, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Return a node of every other piece, and for each a random partner in the largest."""
     pieces = _pieces(sample)
     largest = np.bincount(pieces).argmax()
-    strays = np.setdiff1d(pieces, [largest])
-    ties_of_largest = sample.ends[pieces[sample.ends[:, 0]] == largest]
-    partners, others = rng.choice(ties_of_largest, len(strays)).T
-    if sample.sides is not None:
-        partners = np.where(sample.sides[partners] == sample.sides[strays], others, partners)
-    return np.column_stack([strays, partners])
+    strays = np.setdiff1d(pieces, largest)
+    in_largest = pieces[sample.ends[:, 0]] == largest
+    first, second = rng.choice(sample.ends[in_largest], len(strays)).T
+    sides = sample.side_of
+    is_same_side = sides[second] == sides[strays]
+    return strays, np.where(is_same_side, first, second)
 
 
-def _with_ties(sample: Observation, pairs: np.ndarray, rng: np.random.Generator) -> Observation:
-    ends = np.vstack([sample.ends, pairs.astype(np.int32)])
-    data = np.append(sample.edge_data, rng.choice(sample.edge_data, len(pairs)))
+def _with_ties(
+    sample: Observation,
+    u: np.ndarray,
+    v: np.ndarray,
+) -> Observation:
+    """Add those ties from `u` to `v` that are new, and no loops. They copy others' weights."""
+    added = np.column_stack([u, v])[u != v]
+    ends = np.vstack([sample.ends, added], dtype=np.int32)
     _, first = np.unique(sample.pair_ids(ends), return_index=True)
     first.sort()
-    return replace(sample, ends=ends[first], edge_data=data[first])
+    return replace(
+        sample,
+        ends=ends[first],
+        edge_data=np.resize(sample.edge_data, len(first)),
+    )

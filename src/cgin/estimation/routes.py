@@ -25,6 +25,11 @@ class Route(NamedTuple):
     errors: np.ndarray  # of the same procedure, with a row for each rehearsal
     variance: np.ndarray  # between the rehearsals or the samples, at the central β
 
+    @property
+    def mean_square(self) -> np.ndarray:
+        """The mean squared error, or NaN where the route has no answer."""
+        return np.where(np.isnan(self.answer), np.nan, mean(self.errors**2))
+
 
 def further_growth(seen: Observation, betas: np.ndarray) -> np.ndarray:
     """Return the growth in ties at each β, less that at the central β. It is the line's x."""

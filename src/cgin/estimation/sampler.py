@@ -1,7 +1,6 @@
 """Complete an observation, or any rehearsal of it, with a model that is fitted at most once."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast
 
@@ -16,36 +15,35 @@ from cgin.problem import Observation
 from cgin.problem.intake.observing import Count, as_observation
 
 
-@dataclass
 class Sampler:
-    """An observation, the seed of its estimates, and its completion if the user has one."""
+    """An observation, and the seed of its estimates. It checks the arguments that they share."""
 
-    seen: Observation
-    seed: int
-    given: Completion | None = None
-
-    @classmethod
-    def of(
-        cls, graph: Any, n_missing: Count | None, seed: int, mechanism: str | float | None
-    ) -> "Sampler":
-        """Check the arguments that all the estimates share."""
-        result = graph if isinstance(graph, Completion) else None
-        if result and not isinstance(result.model, LearntEdges):
+    def __init__(
+        self,
+        graph: Any,
+        seed: int,
+        n_missing: Count | None = None,
+        mechanism: str | float | None = None,
+    ) -> None:
+        is_completion = isinstance(graph, Completion)
+        if is_completion and not isinstance(graph.model, LearntEdges):
             raise ValueError(
-                f"Estimates need samples of rehearsals too, which the method {result.method} "
+                f"Estimates need samples of rehearsals too, which the method {graph.method} "
                 "cannot draw. Give its observation, result.seen, to have them made by the default "
                 "method."
             )
-        seen = as_observation(result.seen if result else graph, n_missing, mechanism)
+        given = graph.seen if is_completion else graph
+        self.seen = seen = as_observation(given, n_missing, mechanism)
+        self.seed = whole_number("seed", seed, 0)
         if seen.count_range:
             check_missing_edges(seen.with_count(seen.count_range[1]))
-        given = result if result and result.seen is seen else None
-        return cls(seen, whole_number("seed", seed, 0), given)
+        if is_completion and seen is given:
+            self.fitted = graph
 
     @cached_property
     def fitted(self) -> Completion:
         """The completion. It is fitted on first use, as some networks are never sampled."""
-        return self.given or complete(self.seen, seed=self.seed)
+        return complete(self.seen, seed=self.seed)
 
     def generator(self) -> np.random.Generator:
         """Return a stream of the seed that the model's own does not echo."""

@@ -58,30 +58,32 @@ class Line:
             self._fit(scaled, without)
 
     def _fit(self, record: Record, without: str) -> None:
-        """Mix the routes, and apply the rule of `intervals`."""
-        first = by_extrapolation(record)
-        second = by_samples(record)
+        """Mix the routes, and apply the rule of `intervals`. The `record` is on the scale."""
+        extrapolated = by_extrapolation(record)
+        sampled = by_samples(record)
         is_fixed = _fixed_by_degrees(record)
-        self.weight = _weight(record, first, second)
+        self.weight = _weight(record, extrapolated, sampled)
         self.weight[is_fixed] = 1
-        self.estimate = self._mixed(first.answer, second.answer).clip(*record.bounds)
+        self.estimate = self._mixed(extrapolated.answer, sampled.answer).clip(*record.bounds)
+        # A route that saw too few values of β borrows the other's slope.
         slope = self._mixed(
-            _filled(first.slope, second.slope),
-            _filled(second.slope, first.slope),
+            _filled(extrapolated.slope, sampled.slope),
+            _filled(sampled.slope, extrapolated.slope),
         )
         self.slope = np.nan_to_num(slope)
 
+        # The margins: variances that add up, and rival answers that must be reached.
         share, steps = rehearsed_loss(record.seen)
-        errors = self._mixed(first.errors, second.errors)
+        errors = self._mixed(extrapolated.errors, sampled.errors)
         # One sample has no variance to show. That between rehearsals stands in for it.
-        between = second.variance if len(record["sampled"]) > 1 else first.variance
+        between = sampled.variance if len(record["sampled"]) > 1 else extrapolated.variance
         variances = {
             "rehearsals": steps * (1 - share) * mean(errors**2),  # κ R
             "bias": steps * (steps - 1) * mean(errors) ** 2,
             "samples": np.nan_to_num(between),  # B
         }
         rivals = {
-            "routes": np.clip([first.answer, second.answer], *record.bounds),
+            "routes": np.clip([extrapolated.answer, sampled.answer], *record.bounds),
             "connection": record["connection"],
             "rare_ties": record["rare_ties"],
         }
@@ -103,7 +105,7 @@ class Line:
         seen = self.record.seen
         x = further_growth(seen, likely_betas(seen)).mean()
         outer = further_growth(seen, likely_betas(seen, [0.05, 0.95]))
-        b = np.sort(np.outer(outer - x, self.slope), axis=0)
+        b = np.sort(np.outer(outer - x, self.slope), axis=0)  # downwards, and upwards
         table = self._table_at(x, np.hypot(self.margins, b))
         table["mechanism"] = seen.mechanism.name
         table["route"] = np.select(
@@ -150,11 +152,11 @@ class Line:
         table.insert(0, "observed", self.observed)
         return table
 
-    def _mixed(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    def _mixed(self, extrapolated: np.ndarray, sampled: np.ndarray) -> np.ndarray:
         """Return the weighted mean. A route with no weight may have NaN."""
         weight = self.weight
-        first = np.where(weight < 1, first, 0)
-        second = np.where(weight > 0, second, 0)
+        first = np.where(weight < 1, extrapolated, 0)
+        second = np.where(weight > 0, sampled, 0)
         return (1 - weight) * first + weight * second
 
     def _scaled(self, values: np.ndarray) -> np.ndarray:
@@ -170,23 +172,16 @@ def _filled(values: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
     return np.where(np.isnan(values), otherwise, values)
 
 
-def _weight(record: Record, *routes: Route) -> np.ndarray:
-    """Return the samples' weight, from the two routes' answers and their errors in rehearsal."""
+def _weight(record: Record, extrapolated: Route, sampled: Route) -> np.ndarray:
+    """Return the samples' weight, from the two routes' errors in rehearsal."""
     _, steps = rehearsed_loss(record.seen)
-    answers = np.clip([route.answer for route in routes], *record.bounds)
-    squares = np.array([mean(route.errors**2) for route in routes])
-    squares[np.isnan(answers)] = np.nan
-    extrapolated, sampled = answers
-    of_extrapolation, of_samples = squares
-    # Past the rehearsed loss, samples invent more than was ever tested. So they take the blame if
-    # the routes differ by more than twice their errors.
-    allowed = (2 * steps) ** 2 * (of_extrapolation + of_samples)
-    excess = np.fmax((sampled - extrapolated) ** 2 - allowed, 0)
+    of_extrapolation = steps * extrapolated.mean_square
     # A rehearsal has one sample, whose own noise doubles its squared error. A mean has less.
-    of_samples *= (1 + 1 / len(record["sampled"])) / 2
-    of_samples += (1 - 1 / steps) * excess
-    weight = weight_of_samples(steps * of_extrapolation, of_samples)
-    weight[np.isnan(weight) & np.isfinite(sampled)] = 1  # too few nodes to rehearse on
+    n_samples = len(record["sampled"])
+    of_samples = sampled.mean_square * (1 + 1 / n_samples) / 2
+    weight = weight_of_samples(of_extrapolation, of_samples)
+    # With too few nodes to rehearse on, samples have no error to show, and are all that there is.
+    weight[np.isnan(weight) & np.isfinite(sampled.answer)] = 1
     return weight
 
 
