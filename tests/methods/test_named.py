@@ -210,9 +210,9 @@ def test_the_shares_of_the_noise_are_found_again():
     assert np.prod(1 - found) == pytest.approx(np.prod(1 - shares), abs=0.05)  # what is not shared
 
 
-def test_a_block_reads_a_product_at_its_pairs():
-    M, (i, j) = rng().random((2, 9, 9)), rng().integers(9, size=(2, 30))
-    assert Block(i, j).paths(*map(csr_array, M)) == pytest.approx((M[0] @ M[1])[i, j])
+def test_a_block_reads_a_matrix_at_its_pairs():
+    M, (i, j) = rng().random((9, 9)), rng().integers(9, size=(2, 30))
+    assert Block(i, j).entries(csr_array(M)) == pytest.approx(M[i, j])
 
 
 def test_a_learner_draws_for_a_re_hiding_of_its_nodes():
@@ -349,6 +349,36 @@ def test_true_degrees_that_can_be_met_are_met(seed):
         result = cgin.complete(seen, seed=seed)
         for k in range(5):
             assert dict(nx.Graph(result.sample(k)).degree) == dict(nx.Graph(graph).degree)
+
+
+@pytest.mark.parametrize(("n_nameless", "n_forms"), [(2, 1), (6, 2)])
+def test_true_degrees_are_met_with_both_gaps_when_every_list_is_full(n_nameless, n_forms):
+    graph, draw = nx.DiGraph(), rng(1)
+    graph.add_nodes_from((v, {"form": f"form {v % n_forms}"}) for v in range(40))
+    for u in graph:
+        mates = [v for v in graph if v != u and (u - v) % n_forms == 0]
+        graph.add_edges_from((u, v) for v in draw.choice(mates, 3, replace=False).tolist())
+    left = nx.DiGraph(graph.subgraph(range(40 - n_nameless)))
+    left.remove_edges_from(graph.out_edges(range(6)))
+    true = dict(nx.Graph(graph).degree(left))
+    facts = {"nonrespondents": range(6), "degrees": true, "cap": 3, "within": "form"}
+    result = cgin.complete(cgin.observe(left, n_nameless, **facts), max_rehidings=5)
+    for seed in range(30):
+        sample = result.sample(seed)
+        assert dict(nx.Graph(sample).degree(left)) == true
+        assert max(dict(sample.out_degree).values()) <= 3
+        assert nx.number_weakly_connected_components(sample) >= n_forms
+
+
+def test_a_sample_says_so_if_it_cannot_meet_the_true_degrees(caplog):
+    # The one nameless node can name two of the three who lack a tie, and their lists are full.
+    ring = nx.DiGraph((u, (u + step) % 8) for u in range(8) for step in (1, 2))
+    ring.add_node("silent")
+    true = dict.fromkeys(range(3), 5) | {"silent": 0}
+    seen = cgin.observe(ring, 1, nonrespondents=["silent"], degrees=true, cap=2)
+    sample = cgin.complete(seen, max_rehidings=5).sample()
+    assert max(dict(sample.out_degree).values()) == 2
+    assert "falls short of some true degrees" in caplog.text
 
 
 def test_true_degrees_with_no_unknown_pair():

@@ -41,6 +41,16 @@ def test_numbers_in_text_and_blanks():
     assert read[:2].tolist() == [1.5, 2] and read[2:7].isna().all()
 
 
+def test_a_grade_that_is_a_letter_stays_a_category():
+    grades = [*"K123456"] * 5
+    assert column(grades).a.tolist() == grades
+
+
+def test_a_word_among_many_numbers_is_named_unless_it_means_no_answer(caplog):
+    ages = column([*range(20, 40), 20, "Refused", "old"], "age").age
+    assert ages.count() == 21 and "'old'" in caplog.text and "Refused" not in caplog.text
+
+
 def test_a_flag_and_the_word_none_are_values():
     assert column(["x", "", None, "x"]).a.tolist() == ["x", None, None, "x"]
     assert column(["none", "some"] * 2).a.notna().all()

@@ -196,6 +196,12 @@ class Completion:
         seed = whole_number("seed", seed, 0)
         whole = self._latest.get(seed) or self.draw(np.random.default_rng(seed))
         whole.ends.flags.writeable = False  # since callers share it
+        true = self.seen.degrees
+        if true is not None and np.any(whole.observed_degrees[: len(true)] < true):
+            logger.warning(
+                "This sample falls short of some true degrees: no way was found to meet them all "
+                "together with the other facts. Check them, and the number of missing nodes."
+            )
         self._latest.clear()
         self._latest[seed] = whole
         return whole

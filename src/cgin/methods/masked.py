@@ -8,20 +8,25 @@ import numpy as np
 from cgin.edge_models import EdgeModel, LearntEdges
 from cgin.methods import named, regrow
 from cgin.methods.interface import Method
+from cgin.methods.named.matching import Options, StubMatching
 from cgin.methods.regrow import Settings
 from cgin.methods.samples import completed
-from cgin.problem import Observation
-from cgin.problem.observed.gaps import UnknownPairs
+from cgin.problem import KnownPairs, Observation
+from cgin.problem.observed.gaps import NamelessNodes, UnknownPairs
+from cgin.problem.observed.pairs import as_matrix
 
 # To expect a number of ties, count them in up to so many draws, with about so many ties in all.
 MOST_DRAWS = 30
 COUNTED_TIES = 50_000
-# Under a tight cap, a draw may leave its last places where no stub can use them. So try again. If
-# all attempts fail, the last one stands, and falls short of some true degrees.
-ATTEMPTS = 10
+# Under a tight cap, a draw may give a group too few nameless nodes to meet its true degrees.
+ATTEMPTS = 30
 
 
-def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> EdgeModel:
+def fit(
+    seen: Observation,
+    settings: Settings,
+    rng: np.random.Generator,
+) -> EdgeModel:
     """Infer the unknown pairs, and regrow the nameless nodes on a draw of those."""
     if not seen.nameless:
         return named.fit(seen, settings, rng)
@@ -38,7 +43,11 @@ class InTurn(LearntEdges):
     draws_arcs = True
 
     def __init__(
-        self, seen: Observation, first: LearntEdges, second: LearntEdges, rng: np.random.Generator
+        self,
+        seen: Observation,
+        first: LearntEdges,
+        second: LearntEdges,
+        rng: np.random.Generator,
     ) -> None:
         super().__init__(seen.n_observed, seen.n_missing)
         self.seen = seen
@@ -78,54 +87,54 @@ class InTurn(LearntEdges):
         return self.first.chances_of(seen)
 
     def draw(self, rng: np.random.Generator) -> np.ndarray:
-        return self._regrown(self.seen, self.first.draw(rng), rng)
+        return self.draw_for(self.seen, rng)
 
     def draw_for(self, part: Observation, rng: np.random.Generator) -> np.ndarray:
-        return self._regrown(part, self.first.draw_for(part, rng), rng)
-
-    def _regrown(self, seen: Observation, ties: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        filled = _filled(seen, ties, rng)
         for _ in range(ATTEMPTS):
+            filled = _filled(part, self.first.draw_for(part, rng), rng)
             pairs = self.second.draw_for(filled, rng)
-            gained = np.bincount(pairs[:, 0], minlength=seen.size)[: seen.n_named]
-            if not (gained < filled.stubs).any():
+            ends = completed(filled, pairs, rng).ends
+            arcs = ends[len(part.ends) :]
+            if not part.cap:
                 break
-        ends = completed(filled, pairs, rng).ends
-        if seen.cap:
-            ends = _capped(filled, pairs, ends)
-        return ends[len(seen.ends) :]
+            matching = StubMatching(_options(part, arcs), rng)
+            arcs = matching.repaired(arcs, NamelessNodes())
+            if not matching.owed().any():
+                break
+        return arcs
 
 
-def _filled(seen: Observation, ties: np.ndarray, rng: np.random.Generator) -> Observation:
+def _filled(
+    seen: Observation,
+    ties: np.ndarray,
+    rng: np.random.Generator,
+) -> Observation:
     """Return `seen` with the `ties` among its named nodes, and its nameless gap open."""
     seen = seen.with_mechanism(seen.mechanism.without_traits())
     filled = completed(seen.without_nameless(), ties, rng, are_arcs=True)
-    only_cap = UnknownPairs(cap=seen.cap)
-    return replace(filled, degrees=seen.degrees, named=only_cap, nameless=seen.nameless)
+    return replace(
+        filled,
+        degrees=seen.degrees,
+        named=UnknownPairs(cap=seen.cap),
+        nameless=seen.nameless,
+    )
 
 
-def _capped(filled: Observation, pairs: np.ndarray, arcs: np.ndarray) -> np.ndarray:
-    """Cut the `arcs` down to the cap, but leave one in each of the `pairs` that a degree calls for.
+def _options(seen: Observation, arcs: np.ndarray) -> Options:
+    """Return where those of the drawn `arcs` can go that pass the cap, but that a degree calls for.
 
-    The `pairs` were regrown, and `arcs` has them with directions, after the ties of `filled`.
-    Regrowing kept a place for each pair that is owed: in the named node's list while it had room,
-    and after that in the nameless node's.
+    Such an arc is turned round if it can be, and otherwise goes to another partner.
     """
-    ties = filled.ends
-    with_stubs = np.flatnonzero(filled.stubs > 0)
-    owed = pairs[np.isin(pairs[:, 0], with_stubs)]
-    had_room = filled.within_cap(np.vstack([ties, owed]))[len(ties) :]
-    reserved = np.vstack([ties, owed[had_room], owed[~had_room, ::-1]])
-
-    def among(some: np.ndarray, others: np.ndarray) -> np.ndarray:
-        return np.isin(filled.pair_ids(some), filled.pair_ids(others))
-
-    kept = np.vstack([reserved, arcs[~among(arcs, reserved)]])  # those listed first get the room
-    kept = kept[filled.within_cap(kept)]
-    # A reserved arc that was never drawn is needed only if its pair has no other.
-    was_drawn = among(kept, arcs)
-    is_returned = among(kept[:, ::-1], kept)
-    return kept[was_drawn | ~is_returned]
+    drawn = as_matrix(arcs, seen.size)
+    drawn += drawn.T
+    known = KnownPairs(seen)
+    if known.groups is not None:
+        # A nameless node is in the group of its named neighbours. With none, it is in its own.
+        neighbours = drawn[seen.n_named :, : seen.n_named].sign()
+        groups = (neighbours * (known.groups + 1)).max(axis=1).toarray()
+        groups = np.where(groups, groups - 1, seen.size)
+        known.groups = np.append(known.groups, groups).astype(int)
+    return Options(known, drawn)
 
 
 USES = named.METHOD.uses | regrow.METHOD.uses

@@ -14,46 +14,56 @@ import pandas as pd
 
 from cgin.problem.observed.attributes import encode
 from cgin.problem.observed.observation import Observation
-from cgin.problem.observed.pairs import as_matrix, entries
 
 MOST_DONORS = 5_000
 MOST_ATTRIBUTES = 10
 FOLDS = 10
 PENALTY = 3.0  # on the squared slopes, as a number of ties
 BLUR = 0.05  # noise on predictions, in standard deviations, so that like ties get different donors
-NEEDS = ("tie in return", "ties of target", "ties of source")  # what a predictor may need
+NEEDS = ("ties of source", "ties of target", "tie in return")  # the first three predictors
 
 
-def imputed(seen: Observation, ties: np.ndarray, key: str, rng: np.random.Generator) -> list[Any]:
+def imputed(
+    seen: Observation,
+    ties: np.ndarray,
+    key: str,
+    rng: np.random.Generator,
+) -> list[Any]:
     """Return a value of the edge attribute `key` for each of the inferred `ties`."""
     given = [data.get(key) for data in seen.edge_data]
     values = pd.Series(given, dtype=object).dropna()
-    known = seen.ends[values.index]
+    values = values.sample(frac=1, random_state=rng)  # the first are the donors
     if key == seen.weight:
         numbers = values.to_numpy(float)
     else:
-        numbers, _ = values.map(str).factorize()
-    y = np.sign(numbers) * np.sqrt(abs(numbers))  # so that a few heavy ties do not decide the fit
-    y = (y - y.mean()) / (y.std() or 1)
-    donors = rng.permutation(len(y))[:MOST_DONORS]
-    needs, columns = zip(*_predictors(seen, ties, known, y, donors, rng), strict=True)
+        numbers, _ = values.map(str).factorize(sort=True)
+    # The root, so that a few heavy ties do not decide the fit.
+    y = _standardised(np.copysign(abs(numbers) ** 0.5, numbers))
+    known = seen.ends[values.index]
+    donors = known[:MOST_DONORS]
+    n_donors = len(donors)
+    predictors = _predictors(seen, known, y, np.vstack([donors, ties]))
+    needs, columns = zip(*predictors, strict=True)
     X = np.column_stack(columns)
-    spread = X.std(axis=0) + 1e-9
-    X = (X - X.mean(axis=0)) / spread
-    of_donors, of_ties = np.split(X, [len(donors)])
+    has = np.isfinite(X[n_donors:, : len(NEEDS)])
+    X = _standardised(np.nan_to_num(X))
 
     # One regression for each case of what is known, with only the predictors that it allows.
-    has = _what_is_known(seen, ties, known)
-    chosen = np.empty(len(ties), dtype=int)
+    chosen = np.empty(len(ties), int)
     for case in product([False, True], repeat=len(NEEDS)):
         rows = (has == case).all(axis=1)
         if rows.any():
-            usable = np.isin(needs, ["nothing", *compress(NEEDS, case)])
-            slopes = _ridge(of_donors[:, usable], y[donors])
-            offered = rng.normal(of_donors[:, usable] @ slopes, BLUR)
-            wanted = rng.normal(of_ties[rows][:, usable] @ slopes, BLUR)
-            chosen[rows] = donors[nearest(offered, wanted)]
+            usable = X[:, np.isin(needs, ["nothing", *compress(NEEDS, case)])]
+            slopes = _ridge(usable[:n_donors], y[:n_donors])
+            predicted = rng.normal(usable @ slopes, BLUR)
+            offered, wanted = np.split(predicted, [n_donors])
+            chosen[rows] = nearest(offered, wanted[rows])
     return values.iloc[chosen].tolist()
+
+
+def _standardised(X: np.ndarray) -> np.ndarray:
+    spread = X.std(axis=0) + 1e-9
+    return (X - X.mean(axis=0)) / spread
 
 
 def _ridge(X: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -64,61 +74,55 @@ def _ridge(X: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 def _predictors(
     seen: Observation,
-    ties: np.ndarray,
     known: np.ndarray,
     y: np.ndarray,
-    donors: np.ndarray,
-    rng: np.random.Generator,
+    rows: np.ndarray,
 ) -> Iterator[tuple[str, np.ndarray]]:
-    """Yield what each predictor needs, and its column: for the `donors`, and then for the `ties`.
+    """Yield what each predictor needs, and its value for the ties `rows`, donors first.
 
-    Each is the mean of the values `y` over like `known` ties: a target encoding, cross-fitted. It
-    leaves out one fold, which for a donor is its own, so that a donor's value has as little part
-    in its prediction as an inferred tie's.
+    Each is the mean of the values `y` over like `known` ties, or NaN if there are none: a target
+    encoding, cross-fitted. It leaves out one fold, which for a donor is its own, so that a donor's
+    value has as little part in its prediction as an inferred tie's.
     """
-    u, v = np.vstack([known[donors], ties], dtype=np.int64).T
-    fold = rng.integers(FOLDS, size=len(y))
-    left_out = np.append(fold[donors], rng.integers(FOLDS, size=len(ties)))
+    fold = np.arange(len(y)) % FOLDS
+    left_out = np.arange(len(rows)) % FOLDS
     if not seen.directed:
         known = np.vstack([known, known[:, ::-1]])
         y = np.tile(y, 2)
         fold = np.tile(fold, 2)
-    a, b = known.T.astype(np.int64)  # the sources and the targets, as `u` and `v` are of the rows
-    n = seen.size + 1  # so that x · n + y is a code for the pair of x and y
 
-    def mean_over_like(of_known: np.ndarray, of_rows: np.ndarray) -> np.ndarray:
-        """Ties are alike if they have the same code."""
+    def mean_over_like(
+        of_source: np.ndarray,
+        of_target: np.ndarray,
+        ties: np.ndarray = known,
+    ) -> np.ndarray:
+        """Two ties are alike if their sources have the same label, and so have their targets."""
+        of_rows, of_ties = (
+            of_source[u] * (seen.size + 1) + of_target[v]  # a code for the two labels
+            for u, v in (rows.T, ties.T)
+        )
         kind, codes = pd.factorize(of_rows)
-        known_kind = pd.Index(codes).get_indexer(of_known) + 1  # 0 if no row is of that kind
+        shape = len(codes) + 1, FOLDS  # the last row is for ties that are like no row
+        cells = pd.Index(codes).get_indexer(of_ties), fold
+        counts = np.zeros(shape)
+        sums = np.zeros(shape)
+        np.add.at(counts, cells, 1)
+        np.add.at(sums, cells, y)
+        n_like = counts.sum(axis=1)[kind]
+        total = sums.sum(axis=1)[kind] - sums[kind, left_out]
+        mean = total / (n_like - counts[kind, left_out] + 1)
+        return np.where(n_like, mean, np.nan)
 
-        def total(values: np.ndarray | None) -> np.ndarray:
-            table = np.bincount(known_kind * FOLDS + fold, values, (len(codes) + 1) * FOLDS)
-            table = table.reshape(-1, FOLDS)[1:]
-            return table.sum(axis=1)[kind] - table[kind, left_out]
-
-        return total(y) / (total(None) + 1)
-
-    yield "ties of source", mean_over_like(a, u)
-    yield "ties of target", mean_over_like(b, v)
-    if seen.directed:
-        yield "tie in return", mean_over_like(b * n + a, u * n + v)
+    node = np.arange(seen.size)
+    anyone = np.zeros_like(node)
+    yield "ties of source", mean_over_like(node, anyone)
+    yield "ties of target", mean_over_like(anyone, node)
+    yield "tie in return", mean_over_like(node, node, known[:, ::-1])
     for attribute in encode(seen.attributes)[:MOST_ATTRIBUTES]:
         group = np.pad(attribute.bins, (0, seen.nameless.count))
-        yield "nothing", mean_over_like(group[a] * n + group[b], group[u] * n + group[v])
-        yield "ties of source", mean_over_like(a * n + group[b], u * n + group[v])
-        yield "ties of target", mean_over_like(group[a] * n + b, group[u] * n + v)
-
-
-def _what_is_known(seen: Observation, ties: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """Return a row for each tie, which says of each of `NEEDS` whether `known` holds it."""
-    arcs = as_matrix(known, seen.size)
-    if not seen.directed:
-        arcs = arcs + arcs.T
-    u, v = ties.T
-    in_return = entries(arcs, v, u)
-    of_target = arcs.sum(axis=0)[v]
-    of_source = arcs.sum(axis=1)[u]
-    return np.column_stack([in_return, of_target, of_source]) > 0
+        yield "nothing", mean_over_like(group, group)
+        yield "ties of source", mean_over_like(node, group)
+        yield "ties of target", mean_over_like(group, node)
 
 
 def nearest(options: np.ndarray, wanted: np.ndarray) -> np.ndarray:

@@ -203,7 +203,7 @@ def test_true_degrees_are_met_when_everyone_names_as_many_as_the_cap(seed):
     model, rng = cgin.complete(seen, max_rehidings=20).model, np.random.default_rng(0)
     # Given the true ties among the named, the nameless nodes have hardly a place to spare.
     answers = np.array([(seen.positions[u], seen.positions[v]) for u, v in unsaid])
-    model.first.draw = lambda rng: answers
+    model.first.draw_for = lambda part, rng: answers
     for _ in range(10):
         sample = nx.DiGraph([*seen.ends.tolist(), *model.draw(rng).tolist()])
         assert {v: nx.Graph(sample).degree[seen.positions[v]] for v in left} == true

@@ -4,11 +4,11 @@ It is link prediction by logistic regression, in five steps. `learning` runs the
 
 1. `rehearsals` hides known ties as the real ones were lost.
 2. `features` describes each hidden pair, by the ties around it and by the `covariates`. It draws on
-   the nodes' `look_alikes` in attributes, and allows for `groups` that are away whole.
+   the nodes' `look_alikes` in attributes, and allows for groups that are away whole.
 3. `regression` learns the chance of a tie from those features.
 4. `copula` and, for absent nodes, `regrowing` learn how ties go together.
-5. `model` gives the real pairs their chances, and draws networks. `stubs` holds both to any true
-   degrees and to a cap.
+5. `model` gives the real pairs their chances, and draws networks. `stubs` holds the chances to any
+   true degrees and to a cap, and `matching` the draws.
 
 `tuning` has the constants, and `rules` the simple rules to beat. Pairs are too many to hold at
 once, so they come in `blocks`.

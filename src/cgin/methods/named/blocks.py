@@ -17,16 +17,9 @@ class Block:
     """
 
     def __init__(self, i: np.ndarray, j: np.ndarray) -> None:
-        self.i = i
-        self.j = j
         row, self.rows = pd.factorize(i)
         column, self.columns = pd.factorize(j)
         self.cells = row * len(self.columns) + column
-
-    @property
-    def back(self) -> "Block":
-        """The same pairs, from `j` to `i`."""
-        return Block(self.j, self.i)
 
     def read(self, M: csr_array) -> np.ndarray:
         """Return the entries (i, j) of a matrix that has a row for each of `rows`."""
@@ -36,7 +29,3 @@ class Block:
     def entries(self, M: csr_array) -> np.ndarray:
         """Return the entries (i, j) of a square matrix."""
         return self.read(M[self.rows])
-
-    def paths(self, first: csr_array, second: csr_array) -> np.ndarray:
-        """Return the entries (i, j) of the product: the paths from i to j along the two steps."""
-        return self.read(first[self.rows] @ second)

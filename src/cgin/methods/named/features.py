@@ -7,11 +7,10 @@ the most that it added to all-pairs AP on any of them.
 import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
 
-from cgin.methods.named import tuning
 from cgin.methods.named.blocks import Block
 from cgin.methods.named.covariates import Covariates
-from cgin.methods.named.groups import BlockModel
 from cgin.methods.named.look_alikes import borrowed_ties, look_alike_weights
+from cgin.methods.relevance import log_degrees
 from cgin.problem import KnownPairs
 from cgin.problem.missingness.groups import is_away
 from cgin.problem.observed.pairs import MISSING, SILENT
@@ -23,118 +22,122 @@ Columns = dict[str, np.ndarray]
 
 
 class Features:
-    """The features of pairs in one observation, which may be a rehearsal.
+    """The features of pairs in the observation `known`, which may be a rehearsal.
 
-    Counts are judged against the nodes that could have added to them. So they mean the same in a
-    rehearsal, where fewer are left, and in a group that is away.
+    Attributes
+    ----------
+    nodes : numpy.ndarray
+        The position of each of its nodes in the observation that the `covariates` are of.
+    away : numpy.ndarray
+        Whether each node's group is away whole, as a class on a school trip is. Most of its ties
+        stay within it, so hardly anyone is left to name its members. That says nothing about them.
+    analysed : list of str
+        The names of the features that hold the variables of an analysis.
     """
 
     def __init__(self, known: KnownPairs, covariates: Covariates) -> None:
         self.known = known
-        self.present = known.state != MISSING  # who could be named
+        self.covariates = covariates
         self.nodes = nodes = covariates.whole.seen.positions_of(known.seen.names)
         like = np.where(known.answered, nodes, covariates.blanks_from[nodes])
         self.attributes = [each.of(nodes, like) for each in covariates.attributes]
         self.look_alikes = look_alike_weights(known, self.attributes)
         self.borrowed = borrowed_ties(known, self.look_alikes)
-        self.group_ties = {each.label: GroupTies(known, each.bins) for each in self.attributes}
+        self.group_ties = [(each, *_group_ties(known.A, each.bins)) for each in self.attributes]
         self.related = {
-            name: RelatedPairs(relation, known) for name, relation in covariates.related.items()
+            name: RelatedPairs(relation, known)  # as far as this observation may know it
+            for name, relation in covariates.related.items()
         }
+        self.groups = covariates.away_grouping[nodes]
+        self.away = is_away(known.answered, self.groups)
 
-        self.away_grouping = covariates.away_grouping[nodes]
-        self.away = is_away(known.answered, self.away_grouping)
-        self.block_model = BlockModel(known, self.away_grouping)
-        self.size_offsets = covariates.size_offsets[nodes]
-        self.homophily = covariates.homophily
-
-        self.received = known.A.T.tocsr()
         # Rows of length 1 over a node and its neighbours, so that products of two are cosines.
         self.itself = eye_array(known.n, dtype=np.float32, format="csr")
         circles = known.U + self.itself
-        self.circles = _divided_rows(circles, np.sqrt(circles.sum(axis=1)))
+        self.circles = _divided_rows(circles, circles.sum(axis=1) ** 0.5)
         self.circles_T = self.circles.T.tocsr()
 
-        self.of_nodes = self._states() | self._degrees()
+        # How much is known of a node sets the baseline for its pairs.
+        self.of_nodes = {
+            "silent": known.state == SILENT,
+            "absent": known.state == MISSING,
+        }
+        if known.two_mode:
+            self.of_nodes["second side"] = known.sides == 1
+        self.of_nodes |= self._degrees()
         for name, column in covariates.numbers.items():
             values = column.to_numpy()
-            self.of_nodes[name] = values[nodes] * (values[like] != 0)  # a blank is 0
+            is_given = values[like] != 0
+            self.of_nodes[name] = values[nodes] * is_given
         self.analysed = [f"{end}: {name}" for name in covariates.analysed for end in ENDS]
 
     def __call__(self, i: np.ndarray, j: np.ndarray) -> Columns:
         """Return a column for each feature, by name, with a row for each pair from `i` to `j`.
 
-        A column's type matters. A boolean one gets only `LIGHT_PENALTY` in the regression, and is
-        not damped within a group that is away.
+        A column's type matters: a boolean one gets only `LIGHT_PENALTY` in the regression.
         """
         block = Block(i, j)
-        columns = self._from_ties(block)
-        if self.attributes:
-            columns |= self._borrowed(block)
-        if self.away_grouping.any():
+        columns = self._like_ties(block) | self._borrowed(block)
+        if self.groups.any():
             # The more ties keep to the groups, the less outsiders can tell of those within one.
             within = self._within_away(i, j)
-            for name, values in columns.items():
-                if values.dtype != bool:
-                    columns[name] = values * (1 - self.homophily * within)
+            trust = 1 - self.covariates.homophily * within
+            for name in columns:
+                columns[name] *= trust
             columns["within a group that is away"] = within
-        columns |= self._likeness(block) | self._from_related(block)
+        if self.known.directed:
+            columns["tie in return"] = block.entries(self.known.A.T) > 0
+        for attribute in self.attributes:  # their likeness adds up to 11%
+            name = attribute.label
+            cosines = attribute.cosines(block.rows, block.columns)
+            columns[f"alike in {name}"] = cosines.take(block.cells)
+            if not attribute.is_category:  # yet its numbers may be mere codes (4%)
+                bins = attribute.bins[i]
+                same = bins == attribute.bins[j]
+                # It is 0 for two blanks. Being a number and no boolean, it gets the full penalty.
+                columns[f"same group of {name}"] = same * np.sign(bins)
+        for name, other in self.related.items():  # and these 75%
+            columns |= _from_related(name, other, i, j)
         for name, values in self.of_nodes.items():
             columns[f"source: {name}"] = values.take(i)
             columns[f"target: {name}"] = values.take(j)
         return columns
 
-    def offsets(self, i: np.ndarray, j: np.ndarray) -> np.ndarray | float:
+    def offsets(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         """Return the part of each pair's log-odds that is not fitted."""
-        if not self.away_grouping.any():
-            return 0
-        return self.size_offsets[i] * self._within_away(i, j)
+        offsets = self.covariates.size_offsets[self.nodes]
+        return offsets[i] * self._within_away(i, j)
 
     def are_near(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         """Say which pairs are within two steps, of which the first may be to a look-alike."""
         block = Block(i, j)
-        n_paths = block.paths(self.circles + self.look_alikes, self.circles_T)
+        first = self.circles + self.look_alikes
+        n_paths = block.read(first[block.rows] @ self.circles_T)
         return (n_paths > 0) | self._within_away(i, j)
 
     def _within_away(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
-        return self.away[i] & (self.away_grouping[i] == self.away_grouping[j])
-
-    def _states(self) -> Columns:
-        """Return how much is known of each node, which sets the baseline for its pairs."""
-        known = self.known
-        states = {"silent": known.state == SILENT, "absent": ~self.present}
-        if known.two_mode:
-            states["second side"] = known.sides == 1
-        if self.away_grouping.any():
-            states["absent with its group"] = self.away & ~self.present
-        return states
+        within = self.away[i]
+        if within.any():  # which is seldom, and saves time
+            within &= self.groups[i] == self.groups[j]
+        return within
 
     def _degrees(self) -> Columns:
-        """Return how active each node is (9%), and how active its neighbours are (11%)."""
-        known = self.known
-        U = known.U
-        groups = self.away_grouping
+        """Return how active each node is (9%), and how active its neighbours are (8%)."""
+        U = self.known.U
+        groups = self.groups
+        sizes = np.bincount(groups).clip(1)
         columns = {}
-        for name, count, is_counted, partners in [
-            ("ties sent", known.A.sum(axis=1), known.answered, self.present),
-            ("ties received", known.A.sum(axis=0), self.present, known.answered),
-        ]:
-            one_tie = partners.mean()  # what is seen of one tie in the whole network
-            expected = self.block_model.expected_ties(partners)
-            ratio = (count + one_tie) / (expected + one_tie)
-            own = _centred(np.log(ratio), is_counted)
+        for name, own in log_degrees(self.known).items():
+            is_counted = own != 0
             # Outsiders can tell who in a closed group is more active, but not how active all are.
-            group_means = np.bincount(groups, own) / np.bincount(groups).clip(1)
-            own -= self.homophily * self.away * group_means[groups]
+            means = np.bincount(groups, own) / sizes
+            own -= self.covariates.homophily * self.away * means[groups]
             columns[name] = own
             columns[f"neighbours' {name}"] = U @ own / (U @ is_counted + 1)
-        for name, other in self.related.items():
-            degree = np.log1p(other.U.sum(axis=1))
-            columns[f"degree in {name}"] = _centred(degree, other.state != MISSING)
         return columns
 
-    def _from_ties(self, block: Block) -> Columns:
-        """Return the tie in return, shared neighbours (6%), and collaborative filtering (6%).
+    def _like_ties(self, block: Block) -> Columns:
+        """Return collaborative filtering (6%), overlap (4%) and shared neighbours (5%).
 
         Collaborative filtering (Breese, Heckerman and Kadie 1998) finds the nodes with like ties:
         those whose neighbourhoods overlap the source's. It takes the share of them that named the
@@ -142,122 +145,81 @@ class Features:
         the weight is a feature too.
         """
         known = self.known
-        share_answered = float(known.answered.mean())
         cosines = self.circles[block.rows] @ self.circles_T
-        weights = cosines - cosines.multiply(self.itself[block.rows])
-        weights = weights**3
+        cosines -= cosines * self.itself[block.rows]
+        weights = cosines**3
         of_all = _divided_rows(weights, weights.sum(axis=1) + 1e-3)
         of_respondents = _divided_rows(weights, weights @ known.answered + 1e-3)
         share = block.read(of_respondents @ known.A)
-        log_share = np.log1p(share / tuning.RARE_SHARE)
-        shared = block.paths(known.U, known.U)
-        columns = {
-            "shared neighbours": np.log1p(shared / share_answered),
+        shared = block.read(known.U[block.rows] @ known.U)
+        return {
+            "named by nodes with like ties": np.sqrt(share),
             "overlap of neighbourhoods": block.read(of_all),
-            "named by nodes with like ties, root": np.sqrt(share),
-            "named by nodes with like ties, log": log_share,
+            "shared neighbours": np.log1p(shared / known.answered.mean()),
         }
-        if known.directed:
-            returned = block.entries(self.received) > 0
-            shared = block.paths(self.received, known.A)
-            columns |= {
-                "named by the same nodes": np.log1p(shared / share_answered),
-                "tie in return": returned,
-                "tie in return × named by nodes with like ties": returned * log_share,
-            }
-        return columns
 
     def _borrowed(self, block: Block) -> Columns:
-        """Return the ties of the look-alikes (42%), and of each attribute's bins (32%)."""
-        weight = block.entries(self.look_alikes) + block.back.entries(self.look_alikes)
-        share = block.entries(self.borrowed)
+        """Return the ties of the look-alikes (42%), and of each attribute's bins (15%)."""
+        if not self.attributes:
+            return {}
+        weight = block.entries(self.look_alikes + self.look_alikes.T)
         columns = {
             "is a look-alike": np.sqrt(weight),
-            "ties of look-alikes": share,  # which keeps the highest chances calibrated
-            "ties of look-alikes, root": np.sqrt(share),
+            "ties of look-alikes": block.entries(self.borrowed),
         }
-        for name, ties in self.group_ties.items():
-            columns |= {
-                f"ties of source's {name} with target": ties.with_nodes(block),
-                f"ties of target's {name} with source": ties.with_nodes(block.back),
-                f"ties between their groups of {name}": ties.with_groups(block),
-            }
-        return columns
-
-    def _likeness(self, block: Block) -> Columns:
-        """Return how alike the two are in each attribute (11%)."""
-        columns = {}
-        for attribute in self.attributes:
-            cosines = attribute.cosines(block.rows, block.columns).take(block.cells)
-            columns[f"alike in {attribute.label}"] = cosines
-            if not attribute.is_category:  # yet its numbers may be mere codes
-                bins = attribute.bins[block.i]
-                same = bins == attribute.bins[block.j]
-                # It is 0 for two blanks. Being a number and no boolean, it gets the full penalty.
-                columns[f"same group of {attribute.label}"] = same * np.sign(bins)
-            if attribute.words is not None:  # a few shared words already say much
-                columns[f"alike in {attribute.label}, root"] = np.sqrt(cosines.clip(0))
-        return columns
-
-    def _from_related(self, block: Block) -> Columns:
-        """Return the pair's tie in each related network, and the tie in return there (75%)."""
-        columns = {}
-        for name, other in self.related.items():
-            directions = {"tie": block}
-            if other.directed:
-                directions["tie in return"] = block.back
-            for tie, pairs in directions.items():
-                weights = pairs.entries(other.W)
-                columns[f"{tie} in {name}"] = weights > 0
-                columns[f"{tie} in {name}: weight"] = weights
-                columns[f"{tie} in {name}: unknown"] = other.unknown(pairs.i, pairs.j)
+        for attribute, by_node, by_group in self.group_ties:
+            name = attribute.label
+            bins = attribute.bins
+            sources = bins[block.rows]
+            targets = bins[block.columns]
+            for feature, table in [
+                (f"source's {name} with target", _affinity(by_node, sources, block.columns)),
+                (f"target's {name} with source", _affinity(by_node.T, block.rows, targets)),
+                (f"their groups of {name}", _affinity(by_group, sources, targets)),
+            ]:
+                columns[f"ties of {feature}"] = table.take(block.cells)
         return columns
 
 
-class GroupTies:
-    """The known ties of the `bins` of one attribute, over those that degrees alone would give."""
-
-    def __init__(self, known: KnownPairs, bins: np.ndarray) -> None:
-        A = known.A
-        present = known.state != MISSING
-        one_hot = eye_array(bins.max() + 1, dtype=np.float32, format="csr")
-        members = one_hot[bins].T.tocsr()
-        self.bins = bins
-        self.by_node = members @ (A + A.T)
-        self.by_group = members @ A @ members.T
-        self.share_of_senders = members @ known.answered / known.answered.sum()
-        self.share_of_receivers = members @ present / present.sum()
-        self.sent = A.sum(axis=1)
-        self.received = A.sum(axis=0)
-
-    def with_nodes(self, block: Block) -> np.ndarray:
-        """Compare the ties, in either direction, between each source's group and the target."""
-        group = self.bins[block.i]
-        expected = self.share_of_senders[group] * self.received[block.j]
-        expected += self.share_of_receivers[group] * self.sent[block.j]
-        return _log_ratio(block.read(self.by_node[self.bins[block.rows]]), expected)
-
-    def with_groups(self, block: Block) -> np.ndarray:
-        """Compare the ties from each source's group to the target's group."""
-        sources = self.bins[block.rows]
-        targets = self.bins[block.columns]
-        ties = self.by_group
-        sent = ties.sum(axis=1)[sources]
-        received = ties.sum(axis=0)[targets]
-        expected = np.outer(sent, received) / max(ties.sum(), 1)
-        counts = ties[sources][:, targets].toarray()
-        return _log_ratio(counts, expected).take(block.cells)
+def _group_ties(A: csr_array, bins: np.ndarray) -> tuple[csr_array, csr_array]:
+    """Count each bin's ties with each node, in either direction, and those to each bin."""
+    one_hot = eye_array(bins.max() + 1, dtype=np.float32, format="csr")
+    members = one_hot[bins]
+    return members.T @ (A + A.T), members.T @ A @ members
 
 
-def _log_ratio(count: np.ndarray, expected: np.ndarray) -> np.ndarray:
-    return np.log((count + 0.5) / (expected + 0.5))
+def _affinity(
+    counts: csr_array,
+    rows: np.ndarray,
+    columns: np.ndarray,
+) -> np.ndarray:
+    """Return the log of some of the counts, over what the totals of their row and column give."""
+    of_rows = counts.sum(axis=1)[rows]
+    of_columns = counts.sum(axis=0)[columns]
+    expected = np.outer(of_rows / max(counts.sum(), 1), of_columns)
+    found = counts[rows][:, columns].toarray()
+    return np.log((found + 0.5) / (expected + 0.5))
 
 
-def _centred(values: np.ndarray, is_known: np.ndarray) -> np.ndarray:
-    """Subtract the mean of the known values. An unknown one becomes that mean, 0."""
-    mean = values @ is_known / max(is_known.sum(), 1)
-    return ((values - mean) * is_known).astype(np.float32)
+def _from_related(
+    name: str,
+    other: RelatedPairs,
+    i: np.ndarray,
+    j: np.ndarray,
+) -> Columns:
+    """Return the pair's tie in a related network, and the tie in return there."""
+    directions = {"tie": (i, j)}
+    if other.directed:
+        directions["tie in return"] = j, i
+    columns = {}
+    for tie, pairs in directions.items():
+        weights = Block(*pairs).entries(other.W)
+        columns[f"{tie} in {name}"] = weights > 0
+        columns[f"{tie} in {name}: weight"] = weights
+        columns[f"{tie} in {name}: unknown"] = other.unknown(*pairs)
+    return columns
 
 
 def _divided_rows(M: csr_array, divisors: np.ndarray) -> csr_array:
-    return (diags_array(1 / divisors, dtype=np.float32) @ M).tocsr()
+    scaled = diags_array(1 / divisors, dtype=np.float32) @ M
+    return scaled.tocsr()

@@ -7,6 +7,7 @@ from cgin.edge_models import BLOCK_ENTRIES
 from cgin.methods.named import tuning
 from cgin.problem import KnownPairs
 from cgin.problem.observed.attributes import Attribute
+from cgin.problem.observed.pairs import blocks
 
 
 def look_alike_weights(known: KnownPairs, attributes: list[Attribute]) -> csr_array:
@@ -16,17 +17,18 @@ def look_alike_weights(known: KnownPairs, attributes: list[Attribute]) -> csr_ar
     A row adds up to 1, or is empty.
     """
     nearest = csr_array(known.A.shape, dtype=np.float32)
-    lost = np.flatnonzero(~known.answered)
-    if not attributes or not len(lost):
+    if not attributes:
         return nearest
     # Among equals, the order of the file must not decide.
-    donors = np.random.default_rng(0).permutation(np.flatnonzero(known.answered))
+    rng = np.random.default_rng(0)
+    donors = rng.permutation(known.seen.respondents)
     k = min(tuning.LOOK_ALIKES, len(donors) // 3 + 1)
-    n_blocks = len(lost) * known.n // BLOCK_ENTRIES + 1
-    for rows in np.array_split(lost, n_blocks):
-        likeness = sum(attribute.cosines(rows, donors) for attribute in attributes)
+    lost = np.flatnonzero(~known.answered)
+    for rows in blocks(lost, BLOCK_ENTRIES // known.n):
+        likeness = sum(each.cosines(rows, donors) for each in attributes)
         best = np.argpartition(-likeness, k - 1)[:, :k]
-        weights = np.take_along_axis(likeness, best, axis=1).clip(0) ** 2
+        weights = np.take_along_axis(likeness, best, axis=1)
+        weights = weights.clip(0) ** 2
         weights /= weights.sum(axis=1, keepdims=True) + 1e-3
         places = rows.repeat(k), donors[best].ravel()
         nearest += csr_array((weights.ravel(), places), nearest.shape)

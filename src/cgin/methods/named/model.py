@@ -9,20 +9,16 @@ from cgin.edge_models import LearntEdges, PairModel
 from cgin.methods.named.copula import Candidates, Noise
 from cgin.methods.named.covariates import Covariates
 from cgin.methods.named.features import Features
+from cgin.methods.named.matching import Options, StubMatching
 from cgin.methods.named.regression import Regression
 from cgin.methods.named.regrowing import AbsentNodes
-from cgin.methods.named.stubs import (
-    ALMOST_CERTAIN,
-    StubMatching,
-    room_of,
-    scaled_to_room,
-    scaled_to_stubs,
-)
+from cgin.methods.named.stubs import ALMOST_CERTAIN, room_of, scaled_to_room, scaled_to_stubs
 from cgin.methods.regrow.growing import Grower
 from cgin.problem import KnownPairs, Observation
 from cgin.problem.missingness.relative_degree import from_attributes, likely_betas, tie_factors
 from cgin.problem.observed.attributes import names_of
 from cgin.problem.observed.gaps import NamelessNodes
+from cgin.problem.observed.pairs import as_matrix
 
 
 @dataclass
@@ -59,6 +55,7 @@ class NamedTies(PairModel, LearntEdges):
         chances = _scaled(seen, pairs, chances, self.factors)
         if seen.degrees is not None:
             chances = scaled_to_stubs(known, pairs, chances, seen.nameless.count)
+            self.options = Options(known, as_matrix(pairs, known.n, chances))
         if seen.cap:
             sources = pairs[:, 0]
             for rows in (known.answered[sources], ~known.answered[sources]):
@@ -101,8 +98,7 @@ class NamedTies(PairModel, LearntEdges):
             ties = self._by_copula(self.pairs, chances, rng)
         if seen.degrees is None:
             return ties
-        matching = StubMatching(self.known, self.pairs, self.chances)
-        return matching.repaired(ties, nameless, rng)
+        return StubMatching(self.options, rng).repaired(ties, nameless)
 
     def _by_copula(
         self,
@@ -117,8 +113,8 @@ class NamedTies(PairModel, LearntEdges):
         # Cutting long lists would lose ties on average. So draw how many places each one fills.
         room = room_of(known)
         expected = np.bincount(pairs[:, 0], chances, known.n)
-        share_filled = np.minimum(expected / np.maximum(room, 1), 1)
-        counts = rng.binomial(room, share_filled)
+        share_filled = expected / room.clip(1)
+        counts = rng.binomial(room, share_filled.clip(max=1))
         return noise.first_choices(self.learnt.shares, counts)
 
 
@@ -142,7 +138,8 @@ def _predicted(known: KnownPairs, learnt: Learnt) -> tuple[np.ndarray, np.ndarra
 
 def _factors(seen: Observation, predicted: np.ndarray | None) -> np.ndarray:
     """Return each node's unknown ties over those of a like observed node, averaged over β."""
-    return tie_factors(seen, likely_betas(seen), predicted).mean(axis=0, dtype=np.float32)
+    by_beta = tie_factors(seen, likely_betas(seen), predicted)
+    return by_beta.mean(axis=0, dtype=np.float32)
 
 
 def _scaled(

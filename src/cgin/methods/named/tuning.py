@@ -13,7 +13,6 @@ MOST_LOG_ODDS = 12  # nothing that is unknown is certain
 
 # Features
 LOOK_ALIKES = 20  # the nearest by attributes, whose ties a node borrows. 10 and 30 do about as well
-RARE_SHARE = 0.003  # below this, the share of like nodes that name a target counts as about 0
 
 # Groups that are away
 SIZE_EXPONENT = 0.5  # in real surveys, ties within a group grow about as the root of its size
@@ -27,3 +26,4 @@ MOST_SHARES = (0.6, 1.0, 1.0)  # of the noise that is left, for a node, a clique
 # True degrees
 SCALING_STEPS = 30  # by then, expected degrees are within about a hundredth
 SWAPS = 200  # beyond one for each stub. Degrees that are still unmet are taken to be impossible
+LEAST_CHANCE = 1e-6  # any unknown pair may be used, if that is what it takes to meet a degree

@@ -1,5 +1,6 @@
 """Which node attributes can help to predict ties, and how a model reads them."""
 
+import logging
 import re
 import warnings
 from collections.abc import Hashable, Iterator
@@ -11,10 +12,13 @@ import pandas as pd
 from pandas.api.types import is_list_like
 from scipy.sparse import csr_array
 
-from cgin.networks.blanks import is_blank
+from cgin.networks.blanks import NO_ANSWER, is_blank
+from cgin.networks.words import some
 
+logger = logging.getLogger(__name__)
 IDENTIFIER = re.compile(r"(^|[\W_])(id|index|no|nr|number|key|code|phone|name|label)$", re.I)
 SHORTEST_TEXT = 3  # words, on average; shorter values that all differ are names
+MOST_CODES = 15  # so few numbers and words together are categories, as are the grades K to 12
 BINS = 5  # a number falls in one of so many bins
 STEPS = 16  # and is compared in so many steps of rank
 NARROW = 32  # a vector of at most this many numbers is also read number by number
@@ -69,6 +73,12 @@ def _scalars(column: pd.Series) -> pd.Series | None:
         looks_like_id = is_serial or IDENTIFIER.search(str(column.name))
         if looks_like_id and numbers.is_unique and _are_whole(numbers):
             return None
+        words = text.drop(numbers.index).dropna().unique()
+        unread = [word for word in words if word.lower() not in NO_ANSWER]
+        if unread:
+            if text.nunique() <= MOST_CODES:
+                return text
+            logger.warning(f"Among the numbers in {column.name}, read {some(unread)} as blank.")
         return numbers.astype(float)
     if _are_categories(text):
         return text
