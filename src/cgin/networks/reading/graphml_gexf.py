@@ -5,6 +5,7 @@ Both declare attributes under short keys, and then give each node and edge its v
 
 import io
 from collections import defaultdict
+from itertools import chain
 from typing import Any
 from xml.etree.ElementTree import Element, iterparse
 
@@ -91,7 +92,7 @@ def _gexf_values(element: Element, keys: Record) -> Record:
     if weight := element.get("weight"):
         data["weight"] = float(weight)
     changing = defaultdict(list)
-    for item in element.iterfind("attvalues/attvalue"):
+    for item in chain(*element.findall("attvalues")):
         key = item.get("for", item.get("id"))
         name, kind = keys.get(key, (key, ""))
         times = item.get("start"), item.get("end")

@@ -134,13 +134,13 @@ def _is_footer(last: Cells, above: Rows) -> bool:
         return False
     is_total = TOTAL.fullmatch(name)
     for i, cell in enumerate(last):
+        stated = NUMBER.fullmatch(cell) and score(cell)
         is_end = i == 1 and any(last[2:3]) and not is_total
-        if NUMBER.fullmatch(cell) and not is_end:
-            parts = [
-                part for row in above for part in map(score, row[i : i + 1]) if part and part > 0
-            ]
-            adds_up = math.isclose(sum(parts), score(cell) or 0)
-            if adds_up or cell == str(len(above)) if is_total else adds_up and len(parts) > 3:
+        if stated and not is_end:
+            values = (score(row[i]) for row in above if len(row) > i)
+            parts = [value for value in values if value and value > 0]
+            adds_up = math.isclose(sum(parts), stated) and (is_total or len(parts) > 3)
+            if adds_up or (is_total and stated == len(above)):
                 return True
     return bool((is_total and len(last) == 1 < len(above[0])) or NOTE.match(name))
 

@@ -46,7 +46,7 @@ def split_text(text: str, stated: str | None = None) -> Table:
     marked = {}
     for number, line in rest:
         is_marked = line.lstrip(" ").startswith(MARKS)
-        if '"' in line and (TAG.match(line) or not is_marked):
+        if '"' in line and (not is_marked or TAG.match(line)):
             cells = _split(line, delimiter, number, () if is_marked else rest)
         else:
             cells = line.split(delimiter)
