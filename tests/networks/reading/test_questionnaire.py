@@ -632,7 +632,7 @@ def test_a_dataframe_of_several_questions_says_where_options_go():
 
 
 @pytest.mark.parametrize("answered", [4, 5, 6, 10, 16])
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(12))
 def test_a_cure_that_names_columns_names_the_right_ones(read, answered, seed):
     rng = random.Random(seed)
     people = FIRST[: answered + rng.choice([1, 4])]
@@ -667,3 +667,15 @@ def test_the_cure_for_a_scale_works_in_python_too(read):
         read(survey)
     where = ast.literal_eval(re.search(r"where=(\{.*?\})", str(error.value))[1])
     assert_is_the_survey(read(survey, where=where), FIRST)
+
+
+def test_words_beside_numbers_are_no_further_choice(read):
+    graph = read(",id,V1,V2\n0,1,3,art\n1,2,4,chess\n2,3,5,judo\n3,4,7,art\n")
+    assert nx.utils.edges_equal(
+        graph.edges, zip("3457", ["art", "chess", "judo", "art"], strict=True)
+    )
+
+
+def test_the_heading_source_shows_the_respondent_of_a_small_table(read):
+    graph = read("Id,Source,Target\n7,Ana,Bo\n8,Bo,Cy\n9,Cy,Ana\n10,Dev,Ana\n", format="adjlist")
+    assert set(graph.edges) == {("Ana", "Bo"), ("Bo", "Cy"), ("Cy", "Ana"), ("Dev", "Ana")}

@@ -48,6 +48,7 @@ def read_answers(
     respondents = set(answered.values())
     began = set(people)
 
+    # The other answers describe the respondents, or else the ties.
     values = attributes(table, details, options)
     stacks.check_one_network(values, people, people, options.where)
     of_ties = {}
@@ -73,6 +74,7 @@ def read_answers(
         table.note("kept apart, though they may be misspelt, {}", _slips(listing, began))
         ties.take_ties(listing, options.na)
     listing.directed = True
+
     silent = [name for name in listing.nodes if name not in respondents]
     for name in silent:
         listing.nodes[name]["nonrespondent"] = True

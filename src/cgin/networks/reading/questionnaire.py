@@ -49,7 +49,8 @@ def read_questionnaire(table: Table, options: Options, asked: bool) -> Listing |
     if is_headless or not _has(heads, *where, *options.columns[:1]):
         return None
 
-    table = replace(table, listing=deepcopy(table.listing))  # other readers may follow
+    # Look for questions in a copy, since other readers may follow.
+    table = replace(table, listing=deepcopy(table.listing))
     table.drop_titles(titles)
     table.take_header()
     header.drop_footers(table)
@@ -70,6 +71,7 @@ def read_questionnaire(table: Table, options: Options, asked: bool) -> Listing |
     if not (asked or (questions and _is_evident(table, columns, questions, options))):
         return None
 
+    # It is a questionnaire. Read one question, and take the other columns for attributes.
     question: Question | None
     if asked and only_pairs and not options.columns:
         question = _together(own, questions, is_plain=own == columns)
@@ -173,7 +175,8 @@ def _together(own: Columns, singles: Questions, is_plain: bool = False) -> Quest
         if not key.numeric:  # a choice that few made is no question of its own
             choices = [c for c in own if c.names & people and c.cells != key.cells]
         has_rival = len(choices) > 1 and any(len(c.names) >= len(key.names) for c in choices)
-        is_sure = (len(key.names) >= FEW and not has_rival) or (is_plain and key is own[0])
+        leads = key is own[0] or has_plain_ends([key.head, choices[0].head])
+        is_sure = (len(key.names) >= FEW and not has_rival) or (is_plain and leads)
     else:
         numbered = series(own)
         key = max(own, key=lambda column: column not in numbered and is_unique(column))

@@ -9,7 +9,7 @@ bear out best is chosen.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from itertools import chain
 from typing import NamedTuple
@@ -162,9 +162,7 @@ def _roster(free: Columns, key: Column, before: str, after: str) -> Question | N
     if len(own) < 3:
         return None
     if not before + after:
-        roster = {
-            column: column.head for column in _run_of_ticks(free, list(filter(own.get, free)))
-        }
+        roster = {column: column.head for column in _run_of_ticks(free, own)}
     self_choices = len(own) - max(Counter(own.values()).values())
     columns = list(roster)
     title = _title(columns[0].head[: len(before)].removesuffix("(choice=") + after, columns)
@@ -177,7 +175,7 @@ def _roster(free: Columns, key: Column, before: str, after: str) -> Question | N
     return Question(key, title, columns, fit, roster=list(roster.values()))
 
 
-def _run_of_ticks(free: Columns, sure: Columns) -> Columns:
+def _run_of_ticks(free: Columns, sure: Collection[Column]) -> Columns:
     """Return the `sure` columns of a roster, with those beside them that hold the same answers."""
     ticks = set().union(*(column.sample for column in sure))
     longest = max(len(column.head.split()) for column in sure)
@@ -187,8 +185,7 @@ def _run_of_ticks(free: Columns, sure: Columns) -> Columns:
         return votes >= 0 and len(column.head.split()) <= longest + (votes > 0)
 
     alike = {column.place for column in set(free).difference(sure) if belongs(column)}
-    first = sure[0].place
-    last = sure[-1].place
+    first, *_, last = sorted(column.place for column in sure)
     while first - 1 in alike:
         first -= 1
     while last + 1 in alike:
@@ -205,20 +202,26 @@ def _choices(free: Columns, key: Column) -> Iterator[Question]:
     sure = [c for c in free if len(held[c] & known) > max(share * len(held[c]), 1)]
     people = known.union(*map(held.__getitem__, sure))
     endings = set(map(_ending, sure)) - {_ending(key)}
+
+    # First, which columns hold names: one at most in a cell, or lists of them.
     singles = []
     lists = []
     for column in free if sure else ():
         shared = len(held[column] & people)
         several = sum(len(split(cell)) > 1 for cell in column.sample)
         # A further choice may hold only people who have no row, if few have filled it in.
-        is_next = _ending(column) in endings and (shared or len(column.filled) < FEW)
+        is_alike = _ending(column) in endings and (
+            column.numeric == key.numeric or not held[column]
+        )
+        is_next = is_alike and (shared or len(column.filled) < FEW)
         if column in sure and 5 * several > len(column.filled) and not column.numeric:  # not 1,5
             rows = zip(column.sample, key.sample, *(other.sample for other in free), strict=True)
             if not all(set(row).issuperset(split(row[0])) for row in rows):  # as an edge's ends
                 lists.append(column)
-        elif 5 * shared > len(held[column]) or (is_next and (key.numeric or not column.numeric)):
+        elif 5 * shared > len(held[column]) or is_next:
             singles.append(column)
 
+    # Then, which are questions. People choose various others, each once, and not themselves.
     def question(title: str, columns: Columns) -> Question | None:
         pairs = [
             (row, name)
