@@ -103,7 +103,7 @@ def simulated_survey(
 
 def _ward(contacts: pd.DataFrame) -> nx.Graph:
     """Join those who met. The weight is their number of contacts, of 20 seconds each."""
-    roles = {}
+    roles: dict = {}
     pairs: Counter = Counter()
     for _, u, v, role_u, role_v in contacts.to_numpy():
         roles |= {u: role_u, v: role_v}

@@ -147,7 +147,7 @@ def _ticks(table: Table, columns: Columns, roster: Cells, options: Options) -> n
     texts = np.fromiter(chain(*(column.cells for column in columns)), object)
     cells = pd.Series(pd.Categorical.from_codes(*pd.factorize(texts)))  # quick for a million
     shares = cells.value_counts(normalize=True)  # the commonest first
-    values = {answer: ties.cell_value(answer) for answer in shares.index}
+    values: dict = {answer: ties.cell_value(answer) for answer in shares.index}
     values |= dict.fromkeys(options.na_words, np.nan)
     words = [answer for answer in values if values[answer] is None]
     values |= dict.fromkeys(words, 1)

@@ -64,7 +64,7 @@ def name_splitter(people: Names) -> Callable:
 
     @cache
     def split(cell: str) -> Cells:
-        names = []
+        names: Cells = []
         for name in map(str.strip, pattern.findall(cell)):
             joined = re.split(" (?:and|und|et|y|e|&|/) ", name)
             names += [name] if name in people or people.isdisjoint(joined) else joined
