@@ -52,7 +52,13 @@ def refuse_unvisited_nodes(seen: Observation) -> None:
         )
 
 
-def _refuse_if_as_many(n_missing: int, found: int, by_chance: float, what: str, cure: str) -> None:
+def _refuse_if_as_many(
+    n_missing: int,
+    found: int,
+    by_chance: float,
+    what: str,
+    cure: str,
+) -> None:
     is_about = ABOUT[0] <= found / n_missing <= ABOUT[1]
     if is_about and found >= FEW and found > by_chance:
         raise ValueError(

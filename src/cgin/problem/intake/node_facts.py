@@ -1,7 +1,8 @@
 """Read what a user says of particular nodes: attributes, groups, true degrees, impossible ties."""
 
 import logging
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,12 @@ logger = logging.getLogger(__name__)
 OUR_MARKS = ("inferred", "nonrespondent", "bipartite")
 
 
-def attribute_table(seen: Observation, listed: list, given: Any, spent: list[str]) -> pd.DataFrame:
+def attribute_table(
+    seen: Observation,
+    listed: list,
+    given: Any,
+    spent: list[str],
+) -> pd.DataFrame:
     """Return the usable attributes of all nodes, less the columns `spent` on saying something else.
 
     A matrix that is `given` has a row for each of the nodes `listed`.
@@ -34,11 +40,11 @@ def attribute_table(seen: Observation, listed: list, given: Any, spent: list[str
     if given is None:
         return usable(table)
     wanted = [given] if isinstance(given, str) else list(given)
-    if absent := [name for name in wanted if name not in table]:
-        held = ", ".join(map(str, table.columns)) or "none"
-        raise ValueError(f"No node has the attribute {absent[0]!r}. They have: {held}.")
+    for name in wanted:
+        _check_held(name, table)
     table = usable(table[wanted])
-    if unusable := [name for name in wanted if name not in table]:
+    unusable = [name for name in wanted if name not in table]
+    if unusable:
         raise ValueError(
             f"Ties cannot be predicted from {some(unusable)}. An attribute needs numbers, vectors "
             "or categories that vary: not one value, serial numbers or names. Group its "
@@ -48,13 +54,13 @@ def attribute_table(seen: Observation, listed: list, given: Any, spent: list[str
 
 
 def _rows_by_name(seen: Observation, table: pd.DataFrame) -> pd.DataFrame:
-    names = _known_names(seen, table.index, "attributes")
-    has_repeats = len(set(names)) < len(names)
-    if has_repeats or seen.positions.keys().isdisjoint(names):
+    rows = _by_name(seen, table.index, range(len(table)), "attributes")
+    has_repeats = len(rows) < len(table)
+    if has_repeats or rows.keys().isdisjoint(seen.names):
         raise ValueError("A table of attributes needs the nodes' names as its index, each once.")
-    rows = {name: row for row, name in enumerate(names)}
     wanted = [rows.get(name, -1) for name in seen.names]
-    return table.reset_index(drop=True).reindex(wanted).reset_index(drop=True)
+    table = table.reset_index(drop=True)
+    return table.reindex(wanted).reset_index(drop=True)
 
 
 def _vectors(seen: Observation, listed: list, matrix: Any) -> pd.DataFrame:
@@ -63,8 +69,9 @@ def _vectors(seen: Observation, listed: list, matrix: Any) -> pd.DataFrame:
             f"A matrix of attributes needs a row for each of the graph's {len(listed):,} "
             f"nodes, in their order, not {matrix.shape[0]:,}."
         )
-    matrix = matrix.toarray() if hasattr(matrix, "toarray") else np.asarray(matrix)
-    rows = dict(zip(listed, matrix, strict=True))
+    if hasattr(matrix, "toarray"):
+        matrix = matrix.toarray()
+    rows = dict(zip(listed, np.asarray(matrix), strict=True))
     return pd.DataFrame({"x": objects(map(rows.get, seen.names))})
 
 
@@ -74,16 +81,22 @@ def impossible_pairs(
     pairs: Iterable | None,
 ) -> ImpossiblePairs:
     """Return those of `seen`, the `pairs` of names, and all between two values of `within`."""
+    ends = []
     try:
-        ends = [] if pairs is None else [end for u, v in plain(pairs) for end in (u, v)]
+        for u, v in [] if pairs is None else plain(pairs):
+            ends += [u, v]
     except (TypeError, ValueError) as error:
         raise ValueError("impossible takes pairs of nodes, as in [('Ana', 'Bo')].") from error
     ends = own_names(seen, ends)
-    if strangers := [end for end in ends if end not in seen.positions]:
-        raise ValueError(f"{strangers[0]!r} is in an impossible pair, but not in the network.")
+    for end in ends:
+        if end not in seen.positions:
+            raise ValueError(f"{end!r} is in an impossible pair, but not in the network.")
     given = seen.positions_of(ends).reshape(-1, 2)
     listed = np.vstack([seen.impossible.listed, given])
-    return ImpossiblePairs(listed, None if within is None else groups_of(seen, within)[0])
+    groups = None
+    if within is not None:
+        groups, _ = groups_of(seen, within)
+    return ImpossiblePairs(listed, groups)
 
 
 def groups_of(seen: Observation, name: str) -> tuple[np.ndarray, pd.Index]:
@@ -93,14 +106,19 @@ def groups_of(seen: Observation, name: str) -> tuple[np.ndarray, pd.Index]:
     """
     if not isinstance(name, Hashable):
         raise ValueError(f"Give one attribute's name, not {name!r}. Join several into one first.")
-    in_table = name in seen.attributes and not any(name in data for data in seen.node_data)
-    values = pd.Series(seen.attributes[name] if in_table else column(seen, name), dtype=object)
+    if name in seen.attributes and name not in _held(seen):
+        values = seen.attributes[name].astype(object)
+    else:
+        values = pd.Series(column(seen, name), dtype=object)
     text = values.map(str).str.strip()
     text = text.str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)  # class 2.0 is class 2
     return text.mask(is_blank(values)).factorize(sort=True)
 
 
-def true_degrees(seen: Observation, given: Mapping[Hashable, float] | str) -> np.ndarray:
+def true_degrees(
+    seen: Observation,
+    given: Mapping[Hashable, float] | str,
+) -> np.ndarray:
     """Return each node's true degree, from an attribute or a mapping. Unknown ones are NaN."""
     if isinstance(given, str):
         values = column(seen, given)
@@ -111,15 +129,15 @@ def true_degrees(seen: Observation, given: Mapping[Hashable, float] | str) -> np
             raise ValueError(
                 "degrees takes an attribute's name, or a mapping from node to true degree."
             ) from error
-        names = _known_names(seen, listed, "true degrees")
-        by_name = dict(zip(names, listed.values(), strict=True))
+        by_name = _by_name(seen, listed, listed.values(), "true degrees")
         values = list(map(by_name.get, seen.names))
     typed = pd.Series(values, dtype=object)
     blank = is_blank(typed)
     if blank.all():
         raise ValueError("No observed node has a true degree. Check the names of the nodes.")
     degrees = pd.to_numeric(typed.mask(blank), errors="coerce").astype(float)
-    is_right = blank | (degrees.ge(0) & degrees.mod(1).eq(0))
+    is_count = (degrees >= 0) & (degrees % 1 == 0)
+    is_right = blank | is_count
     if not is_right.all():
         wrong = is_right.argmin()
         raise ValueError(
@@ -131,13 +149,22 @@ def true_degrees(seen: Observation, given: Mapping[Hashable, float] | str) -> np
 
 def column(seen: Observation, name: str) -> list[Any]:
     """Return each named node's value of an attribute."""
-    if not any(name in data for data in seen.node_data):
-        held = dict.fromkeys(str(key) for data in seen.node_data for key in data)
+    _check_held(name, _held(seen))
+    return [data.get(name) for data in seen.node_data]
+
+
+def _held(seen: Observation) -> dict:
+    """Return the names of the nodes' attributes, as its keys."""
+    return dict.fromkeys(chain.from_iterable(seen.node_data))
+
+
+def _check_held(name: str, held: Collection) -> None:
+    if name not in held:
         raise ValueError(
-            f"No node has the attribute {name!r}. They have: {', '.join(held) or 'none'}. "
+            f"No node has the attribute {name!r}. They have: "
+            f"{', '.join(map(str, held)) or 'none'}. "
             f"Attributes can come from a node table, with {option('nodes')}."
         )
-    return [data.get(name) for data in seen.node_data]
 
 
 def plain(given: Any) -> Any:
@@ -157,10 +184,10 @@ def own_names(seen: Observation, names: list) -> list:
     return own
 
 
-def _known_names(seen: Observation, names: Iterable[Hashable], what: str) -> list:
-    """Return the names that facts are given for, and warn of those that no node has."""
+def _by_name(seen: Observation, names: Iterable, values: Iterable, what: str) -> dict:
+    """Return the `values` under the names that `seen` uses, and warn of those that no node has."""
     own = own_names(seen, list(map(plain, names)))
     strangers = [name for name in own if name not in seen.positions]
     if 0 < len(strangers) < len(own):
         logger.warning("Left out the %s of nodes not in the network: %s.", what, some(strangers))
-    return own
+    return dict(zip(own, values, strict=True))

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Hashable, ItemsView, Iterable, Mapping
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -119,7 +120,8 @@ def _is_mask(values: list, given: Any, n_nodes: int) -> bool:
 def _marked(names: list | np.ndarray, values: list, refusal: str) -> list:
     """Return the names whose value says yes."""
     words = list(map(_word, values))
-    if odd := set(words).difference(MARKS):
+    odd = set(words).difference(MARKS)
+    if odd:
         raise ValueError(
             f"{refusal}: {min(odd)!r} is no mark. Use yes and no, true and false, or 1 and 0."
         )
@@ -128,8 +130,10 @@ def _marked(names: list | np.ndarray, values: list, refusal: str) -> list:
             f"A mask needs a value for each of the graph's {len(names):,} nodes, in their order, "
             f"not {len(words):,}."
         )
-    return [name for name, word in zip(names, words, strict=True) if MARKS[word]]
+    return list(compress(names, map(MARKS.get, words)))
 
 
 def _word(value: Any) -> str:
-    return "" if pd.isna(value) is True else str(plain(value)).strip().lower()
+    if pd.isna(value) is True:
+        return ""
+    return str(plain(value)).strip().lower()

@@ -17,7 +17,7 @@ from cgin.problem.missingness.selection import with_selection
 from cgin.problem.observed.from_graph import ALL_TIES_KNOWN, whole_network
 from cgin.problem.observed.gaps import EstimatedNodes, NamelessNodes, sides_for
 from cgin.problem.observed.observation import Observation, check_size
-from cgin.problem.observed.related import Related, with_related
+from cgin.problem.observed.related import with_related
 
 Count = int | tuple[int, int] | Mapping[int, int]
 
@@ -34,7 +34,7 @@ def observe(
     cap: int | None = None,
     within: str | None = None,
     impossible: Iterable[tuple[Hashable, Hashable]] | None = None,
-    related: Related | None = None,
+    related: Mapping | None = None,
 ) -> Observation:
     """Describe what is known about a network and about what it lacks. The facts combine.
 
@@ -107,12 +107,14 @@ def observe(
         if attributes is None:
             spent += graph.about.get(HELD_OUT, [])
         table = node_facts.attribute_table(listed, list(graph.nodes), attributes, spent)
+    if cap is not None:
+        cap = whole_number("cap", cap)
     seen = replace(
         listed,
         input_order=whole.nodes,
         attributes=table,
         degrees=None if degrees is None else node_facts.true_degrees(listed, degrees),
-        named=replace(listed.named, cap=None if cap is None else whole_number("cap", cap)),
+        named=replace(listed.named, cap=cap),
         impossible=node_facts.impossible_pairs(listed, within, impossible),
         mechanism=as_mechanism(mechanism),
     )
@@ -143,7 +145,11 @@ def observe(
     return with_selection(seen)
 
 
-def as_observation(network: Any, n_missing: Count | None, mechanism: Any = None) -> Observation:
+def as_observation(
+    network: Any,
+    n_missing: Count | None,
+    mechanism: Any = None,
+) -> Observation:
     """Return `network` if it is an observation already, and otherwise observe it."""
     if not isinstance(network, Observation):
         return observe(network, n_missing, mechanism=mechanism)
@@ -184,4 +190,9 @@ def _with_count_by_side(seen: Observation, counts: Mapping[int, int]) -> Observa
         raise ValueError(f"The sides are 0 and 1, as in {{0: 4, 1: 0}}, not {dict(counts)}.")
     each = [whole_number(f"n_missing on side {side}", counts.get(side, 0), 0) for side in (0, 1)]
     total = missing_count(sum(each), seen.n_observed)
-    return replace(seen, nameless=NamelessNodes(total, sides=sides_for(each), sides_known=True))
+    nameless = NamelessNodes(
+        total,
+        sides=sides_for(each),
+        sides_known=True,
+    )
+    return replace(seen, nameless=nameless)

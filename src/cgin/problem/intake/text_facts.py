@@ -47,7 +47,9 @@ def observe_typed(
             )
         return read_names(typed, encoding, known=network.nodes)
 
-    chosen = None if attributes is None else [name.strip() for name in attributes.split(",")]
+    chosen = None
+    if attributes is not None:
+        chosen = [name.strip() for name in attributes.split(",")]
     return observe(
         network,
         None if n_missing is None else parse_missing(n_missing, len(network.nodes)),
@@ -59,7 +61,11 @@ def observe_typed(
     )
 
 
-def read_related(listed: Iterable[str], path: Any, **reading: Any) -> dict[str, nx.Graph] | None:
+def read_related(
+    listed: Iterable[str],
+    path: Any,
+    **reading: Any,
+) -> dict[str, nx.Graph] | None:
     """Read each related network as `path` was: a file, or other rows of `path`, as "wave=1"."""
     networks = {}
     for typed in listed:

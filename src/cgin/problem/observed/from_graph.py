@@ -18,6 +18,7 @@ from cgin.problem.observed.observation import Observation
 logger = logging.getLogger(__name__)
 # A graph attribute which says that its nodes' ties with each other are all there, as in a split.
 ALL_TIES_KNOWN = "all_ties_known"
+SIDES = {"0": 0, "1": 1, "0.0": 0, "1.0": 1, "False": 0, "True": 1}
 
 
 def whole_network(network: Any) -> Observation:
@@ -39,7 +40,12 @@ def whole_network(network: Any) -> Observation:
 
     silent = np.flatnonzero(_marked(node_data, "nonrespondent"))
     blank = positions(about.pop("unknown", ()))
-    impossible = positions([*about.pop("impossible", ()), *_ruled_out(position, node_data)])
+    impossible = positions(
+        [
+            *about.pop("impossible", ()),
+            *_ruled_out(position, node_data),
+        ]
+    )
     weight = weight_of(graph.data)
     seen = Observation(
         nodes=objects(graph.nodes),
@@ -77,8 +83,12 @@ def _signs(edge_data: list[dict], weight: str | None) -> tuple[str, ...]:
     if len(edge_data) <= 3:  # then any column has few values
         return ()
     first = edge_data[:1000]  # which rule out most columns quickly
-    keys = dict.fromkeys(key for data in first for key in data if key not in (weight, "inferred"))
-    return tuple(key for key in keys if is_sign(key, first) and is_sign(key, edge_data))
+    keys = dict.fromkeys(key for data in first for key in data)
+    return tuple(
+        key
+        for key in keys
+        if key not in (weight, "inferred") and is_sign(key, first) and is_sign(key, edge_data)
+    )
 
 
 def _declared_sides(seen: Observation) -> np.ndarray | None:
@@ -86,8 +96,7 @@ def _declared_sides(seen: Observation) -> np.ndarray | None:
     marks = [data.get("bipartite") for data in seen.node_data]
     if all(mark is None for mark in marks):
         return None
-    codes = {"0": 0, "1": 1, "0.0": 0, "1.0": 1, "False": 0, "True": 1}
-    coded = [codes.get(str(mark), -1) for mark in marks]
+    coded = [SIDES.get(str(mark), -1) for mark in marks]
     sides = np.array(coded, np.int8)
     if sides.min() < 0:
         raise ValueError(
@@ -105,7 +114,7 @@ def _declared_sides(seen: Observation) -> np.ndarray | None:
 
 
 def _marked(data: np.ndarray, mark: str) -> np.ndarray:
-    return np.array([item.get(mark) is True for item in data], dtype=bool)
+    return np.array([item.get(mark) is True for item in data], bool)
 
 
 def _without_inferred(seen: Observation) -> Observation:
@@ -116,7 +125,11 @@ def _without_inferred(seen: Observation) -> Observation:
     # An edge table marks only the ties, so there an added node is one with no other kind.
     for node in np.setdiff1d(seen.ends[ties], seen.ends[~ties]):
         nodes[node] |= "inferred" not in seen.node_data[node]
-    seen = replace(seen, ends=seen.ends[~ties], edge_data=seen.edge_data[~ties])
+    seen = replace(
+        seen,
+        ends=seen.ends[~ties],
+        edge_data=seen.edge_data[~ties],
+    )
     seen = seen.among(np.flatnonzero(~nodes))
     if not len(seen.ends):
         raise ValueError("Every tie is marked 'inferred'. Give the network as it was observed.")

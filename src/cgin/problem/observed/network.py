@@ -62,19 +62,14 @@ class ObservedNetwork:
     @property
     def tie_values(self) -> tuple[str, ...]:
         """The edge attributes that an inferred tie gets too."""
-        return (self.weight, *self.signs) if self.weight else self.signs
+        if self.weight:
+            return self.weight, *self.signs
+        return self.signs
 
     @property
     def two_mode(self) -> bool:
         """Whether ties only ever join two kinds of node."""
         return self.node_sides is not None
-
-    @property
-    def partner_sides(self) -> np.ndarray:
-        """The side that each observed node's neighbours are on. With one mode, it is 0."""
-        if self.node_sides is None:
-            return np.zeros(self.n_observed, dtype=int)
-        return 1 - self.node_sides[: self.n_observed]
 
     @cached_property
     def adjacency(self) -> csr_array:

@@ -21,7 +21,7 @@ from cgin.problem.observed.gaps import (
     sides_for,
 )
 from cgin.problem.observed.network import ObservedNetwork
-from cgin.problem.observed.pairs import MISSING, SILENT, PairStates
+from cgin.problem.observed.pairs import ANSWERED, MISSING, SILENT, PairStates
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -98,7 +98,7 @@ class Observation(ObservedNetwork):
             "observed_attributes": self.nameless and not named and has_attributes,
             "within": self.nameless and self.impossible.groups is not None,
         }
-        return {fact for fact, holds in held.items() if holds}
+        return set(filter(held.get, held))
 
     @property
     def is_named(self) -> bool:
@@ -186,12 +186,29 @@ class Observation(ObservedNetwork):
     @cached_property
     def sides(self) -> np.ndarray | None:
         """In a two-mode network, 0 or 1 for every position, and otherwise None."""
-        return None if self.node_sides is None else np.append(self.node_sides, self.nameless.sides)
+        if self.node_sides is None:
+            return None
+        return np.append(self.node_sides, self.nameless.sides)
 
     @property
     def side_of(self) -> np.ndarray:
         """The same as `sides`, but with one mode it is 0 for every position."""
-        return np.zeros(self.size, np.int8) if self.sides is None else self.sides
+        if self.sides is None:
+            return np.zeros(self.size, np.int8)
+        return self.sides
+
+    @property
+    def partner_sides(self) -> np.ndarray:
+        """The side that each observed node's neighbours are on. With one mode, it is 0."""
+        return self.side_of[: self.n_observed] ^ self.two_mode
+
+    @property
+    def group_of(self) -> np.ndarray:
+        """For every position, the group that its ties keep within, or −1 if it may be in any."""
+        groups = np.full(self.size, -1)
+        if self.impossible.groups is not None:
+            groups[: self.n_named] = self.impossible.groups
+        return groups
 
     @cached_property
     def open_nodes(self) -> np.ndarray:
@@ -232,7 +249,7 @@ class Observation(ObservedNetwork):
 
     def _possible_partners(self, nodes: np.ndarray) -> np.ndarray:
         """Count, for each observed node, those of `nodes` that its side and its group allow."""
-        groups = self._groups
+        groups = self.group_of
         table = np.zeros((groups.max() + 2, 2), int)  # the last row is for no known group
         np.add.at(table, (groups[nodes], self.side_of[nodes]), 1)
         # A node of no known group may be anyone's partner, and anyone may be its partner.
@@ -242,17 +259,12 @@ class Observation(ObservedNetwork):
         return table[groups[: self.n_observed], self.partner_sides]
 
     @property
-    def _groups(self) -> np.ndarray:
-        groups = self.impossible.groups
-        return np.zeros(self.n_named, int) if groups is None else groups
-
-    @property
     def fewest_nameless(self) -> np.ndarray:
         """The fewest nameless nodes, on each side, that give every node its true degree.
 
         Where ties keep within groups, each group needs nameless nodes of its own.
         """
-        groups = self._groups[: self.n_observed]
+        groups = self.group_of[: self.n_observed]
         needs = np.zeros((groups.max() + 2, 1 + self.two_mode))  # the last row is for no group
         np.fmax.at(needs, (groups, self.partner_sides), self.stubs_to_nameless)
         for_groups = needs[:-1].sum(axis=0)
@@ -286,14 +298,14 @@ class Observation(ObservedNetwork):
     def among(self, observed: np.ndarray, absent: np.ndarray = NOBODY) -> "Observation":
         """Return the part with the nodes `observed`, and with `absent` as its only missing ones."""
         named = np.append(observed, absent)
-        position = np.full(self.n_named, -1, dtype=np.int32)
+        position = np.full(self.n_named, -1, np.int32)
         position[named] = np.arange(len(named))
 
         def renumbered(pairs: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
             """Return the pairs among the part's first `n` nodes, and a mask of those."""
             pairs = position[pairs]
             inside = (pairs >= 0) & (pairs < n)
-            stays = inside[:, 0] & inside[:, 1]
+            stays = np.logical_and(*inside.T)
             return pairs.compress(stays, axis=0), stays
 
         ends, stays = renumbered(self.ends, len(observed))
@@ -363,7 +375,9 @@ class Observation(ObservedNetwork):
         return replace(self, nameless=nameless)
 
     def with_drawn_count(
-        self, rng: np.random.Generator, rank: float | None = None
+        self,
+        rng: np.random.Generator,
+        rank: float | None = None,
     ) -> "Observation":
         """Return this observation with a draw of what is not known of the nameless nodes' number.
 
@@ -375,7 +389,8 @@ class Observation(ObservedNetwork):
         gap = self.nameless
         if gap.count_range and self.fills_to_whole:
             least, most = gap.count_range
-            rank = rng.random() if rank is None else rank
+            if rank is None:
+                rank = rng.random()
             quantile = np.interp(rank, [0, 0.5, 1], [least, gap.count, most])
             seen = self.with_count(round(quantile))
         if self.node_sides is None or not gap or gap.sides_known or self.degrees is not None:
@@ -387,11 +402,18 @@ class Observation(ObservedNetwork):
         return seen.with_count(count, share=on_second.sum() / max(count, 1))
 
     def __repr__(self) -> str:
-        kinds = {"directed": self.directed, "weighted": self.weight, "two-mode": self.two_mode}
-        parts = [f"{self.n_observed} observed nodes", f"{self.n_missing} missing"]
-        if silent := len(self.named.silent):
-            parts.append(f"{silent} non-respondents")
-        parts += [kind for kind, holds in kinds.items() if holds]
+        n_silent = len(self.named.silent)
+        kinds = {
+            f"{n_silent} non-respondents": n_silent,
+            "directed": self.directed,
+            "weighted": self.weight,
+            "two-mode": self.two_mode,
+        }
+        parts = [
+            f"{self.n_observed} observed nodes",
+            f"{self.n_missing} missing",
+            *filter(kinds.get, kinds),
+        ]
         return f"Observation({', '.join(parts)}, mechanism {self.mechanism.name})"
 
 
@@ -399,7 +421,8 @@ class KnownPairs(PairStates):
     """What `seen` knows of every pair: a tie, no tie, or nothing. It lists the last kind."""
 
     def __init__(self, seen: Observation) -> None:
-        state = np.append(seen.nonrespondents * SILENT, np.full(seen.n_missing, MISSING))
+        state = np.full(seen.size, MISSING)
+        state[: seen.n_observed] = np.where(seen.nonrespondents, SILENT, ANSWERED)
         super().__init__(
             state,
             seen.directed,

@@ -45,15 +45,19 @@ class PairStates:
         self.ruled_out = self._matrix(impossible.listed)
         self.groups = impossible.groups
         self.two_mode = sides is not None
-        self.sides = np.zeros(self.n, dtype=int) if sides is None else sides
+        self.sides = np.zeros(self.n, int) if sides is None else sides
 
     def _matrix(self, pairs: np.ndarray) -> csr_array:
         M = as_matrix(pairs, self.n, np.ones(len(pairs), np.float32))
-        return (M if self.directed else M + M.T).sign()
+        if not self.directed:
+            M += M.T
+        return M.sign()
 
     def possible(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         """Say which pairs could have a tie at all. A node of no known group may be in any."""
-        possible = self.sides[i] != self.sides[j] if self.two_mode else i != j
+        possible = i != j
+        if self.two_mode:
+            possible = self.sides[i] != self.sides[j]
         if self.groups is not None:
             n_nameless = self.n - len(self.groups)
             groups = np.pad(self.groups, (0, n_nameless), constant_values=-1)
@@ -66,8 +70,11 @@ class PairStates:
 
     def unreported(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         """Say which pairs nobody was in a position to report."""
-        reported = self.answered[i] if self.directed else self.answered[i] | self.answered[j]
-        return ~reported | (self.state[i] == MISSING) | (self.state[j] == MISSING)
+        reported = self.answered[i]
+        if not self.directed:
+            reported = reported | self.answered[j]
+        is_missing = self.state == MISSING
+        return ~reported | is_missing[i] | is_missing[j]
 
     def unknown(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         """Say which pairs may or may not have a tie."""
@@ -88,7 +95,8 @@ class PairStates:
             else:
                 # Each pair once, from the end of which less is known.
                 lead = self.state[i] - self.state
-                keep &= is_other | (lead > 0) | ((lead == 0) & (i < j))
+                is_first = (lead == 0) & (i < j)
+                keep &= is_other | (lead > 0) | is_first
                 keep[self.A[block].nonzero()] = False
                 yield _marked(block, keep)
 
@@ -117,7 +125,11 @@ def blocks(items: np.ndarray, size: int) -> Iterator[np.ndarray]:
         yield items[start : start + size]
 
 
-def as_matrix(pairs: np.ndarray, n: int, values: np.ndarray | None = None) -> csr_array:
+def as_matrix(
+    pairs: np.ndarray,
+    n: int,
+    values: np.ndarray | None = None,
+) -> csr_array:
     """Return the (n, n) matrix with these `values`, or ones, at the `pairs` of row and column."""
     if values is None:
         values = np.ones(len(pairs))
@@ -134,6 +146,5 @@ def entries(M: csr_array, i: np.ndarray, j: np.ndarray) -> np.ndarray:
 
 def _marked(rows: np.ndarray, mask: np.ndarray) -> Pairs:
     """Return the pairs that `mask` marks, where its rows stand for the nodes `rows`."""
-    columns = np.broadcast_to(np.arange(mask.shape[1]), mask.shape)
-    per_row = np.count_nonzero(mask, axis=1)
-    return rows.repeat(per_row), columns[mask]
+    row, column = mask.nonzero()
+    return rows[row], column

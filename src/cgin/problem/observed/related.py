@@ -16,10 +16,8 @@ from cgin.problem.observed.network import Relation
 from cgin.problem.observed.observation import KnownPairs, Observation
 from cgin.problem.observed.pairs import ANSWERED, MISSING, SILENT, PairStates, as_matrix, entries
 
-Related = Mapping[Any, Any]
 
-
-def with_related(seen: Observation, networks: Related | Any) -> Observation:
+def with_related(seen: Observation, networks: Any) -> Observation:
     """Add the `networks`, each a graph or an observation, by name."""
     if not seen.named:
         raise ValueError(
@@ -63,8 +61,10 @@ def lay_over(seen: Observation, other: Observation, places: np.ndarray) -> Relat
     def matrix(pairs: np.ndarray, values: np.ndarray) -> csr_array:
         pairs = places[pairs]
         inside = (pairs >= 0).all(axis=1)
-        M = as_matrix(pairs[inside], n + 1, values[inside].astype(np.float32))
-        return M if other.directed else M + M.T
+        M = as_matrix(pairs[inside], n + 1, values[inside])
+        if not other.directed:
+            M += M.T
+        return M.astype(np.float32)
 
     weights = [tie.get(other.weight) for tie in other.edge_data]
     ranks = pd.Series(weights, dtype=float).rank(pct=True).fillna(0.5)
@@ -76,7 +76,8 @@ def lay_over(seen: Observation, other: Observation, places: np.ndarray) -> Relat
     there = np.where(sent > 0, ANSWERED, SILENT)
     there[places[other.nonrespondents]] = SILENT
     silent = seen.named.silent
-    if not other.directed and not ties[silent][:, silent].nnz:
+    among_silent = ties[silent][:, silent]
+    if not other.directed and not among_silent.nnz:
         there[silent] = SILENT
     there[sent + ties.sum(axis=0) == 0] = MISSING
 
@@ -87,8 +88,8 @@ def lay_over(seen: Observation, other: Observation, places: np.ndarray) -> Relat
     for lost in (SILENT, MISSING):
         of_the_lost = there[:n][here == lost]
         if len(of_the_lost):
-            borrowed = np.maximum(there, np.resize(of_the_lost, n + 1))
-            states[lost] = np.where(can_be_lost, borrowed, there)
+            borrowed = np.resize(of_the_lost, n + 1)
+            np.maximum(there, borrowed, out=states[lost], where=can_be_lost)
     return Relation(seen.positions, other.directed, ties, blank, states)
 
 
