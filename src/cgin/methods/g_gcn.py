@@ -90,10 +90,9 @@ class Encoder(nn.Module):
 
     def __init__(self, n_nodes: int, hidden: int, width: int) -> None:
         super().__init__()
-        self.W0, self.W1, self.W2 = (
-            nn.Parameter(nn.init.xavier_uniform_(torch.empty(shape)))
-            for shape in [(n_nodes, hidden), (hidden, width), (hidden, width)]
-        )
+        self.W0 = _weights(n_nodes, hidden)
+        self.W1 = _weights(hidden, width)
+        self.W2 = _weights(hidden, width)
 
     def forward(self, nodes: np.ndarray, edges: np.ndarray) -> tuple[Tensor, Tensor]:
         """Return μ and log σ of `nodes`. The ends of `edges` are positions in `nodes`."""
@@ -113,15 +112,19 @@ def random_wiring(n_edges: int, n_old: int, n: int, rng: np.random.Generator) ->
     """Return random edges that have a new end, about as dense as `n_edges` among the old nodes."""
     density = 2 * n_edges / n_old**2
     cells = n * (n - n_old)
-    u, v = np.divmod(rng.choice(cells, rng.binomial(cells, density), replace=False), n - n_old)
-    return np.column_stack([u, n_old + v])[u < n_old + v]
+    drawn = rng.choice(cells, rng.binomial(cells, density), replace=False)
+    u, v = np.divmod(drawn, n - n_old)
+    v += n_old
+    return np.column_stack([u, v])[u < v]
 
 
 def cross_entropy(z: Tensor, edges: np.ndarray, exact: bool, rng: np.random.Generator) -> Tensor:
     """Return the cross-entropy of A + I, weighted so that its ones and its zeros count equally."""
-    n, n_ones = len(z), 2 * len(edges) + len(z)
+    n = len(z)
+    n_ones = 2 * len(edges) + len(z)
     u, v = torch.as_tensor(edges.T, device=z.device)
-    linked, loops = (z.index_select(0, u) * z.index_select(0, v)).sum(dim=1), (z * z).sum(dim=1)
+    linked = (z.index_select(0, u) * z.index_select(0, v)).sum(dim=1)
+    loops = (z * z).sum(dim=1)
     ones = 2 * _surprise(linked).sum() + _surprise(loops).sum()
     if exact:  # all pairs, less the ones
         zeros = softplus(z @ z.T).sum() - 2 * softplus(linked).sum() - softplus(loops).sum()
@@ -135,7 +138,8 @@ def sampled_zeros(z: Tensor, edges: np.ndarray, rng: np.random.Generator) -> Ten
     n = len(z)
     # The nodes left over after the last full group sit this iteration out.
     n_groups = max(n // GROUP_SIZE, 1)
-    size, places = n // n_groups, rng.permutation(n)
+    size = n // n_groups
+    places = rng.permutation(n)
     members = torch.as_tensor(np.argsort(places)[: n_groups * size], device=z.device)
     grouped = z.index_select(0, members).view(n_groups, size, -1)
     group, seat = np.divmod(places[edges], size)
@@ -151,7 +155,8 @@ def kl_divergence(mu: Tensor, log_sigma: Tensor, *prior: Tensor) -> Tensor:
     """Return the summed KL of N(μ, σ²) from a `prior` (μ0, log σ0), by default N(0, 1)."""
     if prior:
         mu0, log_sigma0 = prior
-        mu, log_sigma = (mu - mu0) * torch.exp(-log_sigma0), log_sigma - log_sigma0
+        mu = (mu - mu0) * torch.exp(-log_sigma0)
+        log_sigma = log_sigma - log_sigma0
     return (mu * mu + torch.exp(2 * log_sigma) - 1).sum() / 2 - log_sigma.sum()
 
 
@@ -164,7 +169,8 @@ def step_loss(
     rng: np.random.Generator,
 ) -> Tensor:
     """Return the loss per pair when the first `n_old` nodes of `order` are joined by the rest."""
-    n, known = len(order), edges[edges.max(axis=1) < n_old]
+    n = len(order)
+    known = edges[edges.max(axis=1) < n_old]
     if settings.wiring == "random":
         guessed = random_wiring(len(known), n_old, n, rng)
         mu, log_sigma = encoder(order, np.concatenate([known, guessed]))
@@ -217,9 +223,12 @@ def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> Edge
     >>> result.model.H.shape, list(result.history)
     ((39, 200), ['iteration', 'loss'])
     """
-    A, No, N = seen.adjacency, seen.n_observed, seen.size
+    A = seen.adjacency
+    No = seen.n_observed
+    N = seen.size
     dense_size("G-GCN", N)
-    device, edges = torch_device(settings.device), np.column_stack(triu(A).nonzero())
+    device = torch_device(settings.device)
+    edges = np.column_stack(triu(A).nonzero())
     losses = []
     with seeded(rng, N):
         encoder = Encoder(N, settings.hidden, settings.width).to(device)
@@ -237,6 +246,10 @@ def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> Edge
     model = InnerProductEdges(finite(z.numpy(force=True)), No).rescale(A)
     model.history = pd.DataFrame({"iteration": np.arange(len(losses)) + 1, "loss": losses})
     return model
+
+
+def _weights(*shape: int) -> nn.Parameter:
+    return nn.Parameter(nn.init.xavier_uniform_(torch.empty(shape)))
 
 
 def _surprise(logits: Tensor) -> Tensor:

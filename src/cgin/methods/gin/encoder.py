@@ -24,9 +24,11 @@ class Encoder(nn.Module):
 
     def __init__(self, N: int, settings: Settings, X: np.ndarray | None = None) -> None:
         super().__init__()
-        self.N, self.kind = N, settings.encoder
+        self.N = N
+        self.kind = settings.encoder
         self.register_buffer("X", None if X is None else torch.as_tensor(X))
-        width, layers = settings.width, range(settings.layers)
+        width = settings.width
+        layers = range(settings.layers)
         # A linear map of one-hot rows is a table, so a one-hot X is never built.
         n = N if X is None else X.shape[1]
         self.table = nn.Parameter(torch.empty(n, width).uniform_(-(n**-0.5), n**-0.5))
@@ -62,7 +64,8 @@ class SparseGINConv(GINConv):
 
 def make_layer(settings: Settings) -> nn.Module:
     """Return one layer. GIN's is h'(v) = MLP((1 + ε) h(v) + Σ h(u) over neighbours u)."""
-    width, tuned = settings.width, settings.preset == "tuned"
+    width = settings.width
+    tuned = settings.preset == "tuned"
     match settings.encoder:
         case "gin":
             mlp = nn.Sequential(nn.Linear(width, width))
@@ -84,7 +87,8 @@ def make_layer(settings: Settings) -> nn.Module:
 
 def check_layer(layer: Callable[[int, int], nn.Module], width: int) -> None:
     """Try a user's layer on two joined nodes, so that a misfit is explained before training."""
-    h, edge_index = torch.ones(2, width), torch.tensor([[0, 1], [1, 0]])
+    h = torch.ones(2, width)
+    edge_index = torch.tensor([[0, 1], [1, 0]])
     try:
         shape = layer(width, width)(h, edge_index).shape
     except Exception as error:

@@ -14,7 +14,8 @@ def next_gamma(
     gamma: float, H: np.ndarray, A: csr_array, settings: Settings, rng: np.random.Generator
 ) -> float:
     """Return γ for the next draw. `gamma` is the last one, or NaN before the first."""
-    N, No = len(H), A.shape[0]
+    N = len(H)
+    No = A.shape[0]
     wanted = edges_to_expect(A, N - No)
     match settings.gamma:
         case "none":
@@ -33,7 +34,8 @@ def next_gamma(
 def sum_of_scores(H: np.ndarray, No: int, rng: np.random.Generator, most: int = 512) -> float:
     """Σ P over the unknown pairs, from at most `most` observed and `most` missing nodes."""
     Nm = len(H) - No
-    observed, missing = H[rng.permutation(No)[:most]], H[No + rng.permutation(Nm)[:most]]
+    observed = H[rng.permutation(No)[:most]]
+    missing = H[No + rng.permutation(Nm)[:most]]
     between = sigmoid(observed @ missing.T).mean()
     among = sigmoid(missing @ missing.T)[~np.eye(len(missing), dtype=bool)].mean() if Nm > 1 else 0
     return max(float(No * Nm * between + Nm * (Nm - 1) / 2 * among), 1e-9)

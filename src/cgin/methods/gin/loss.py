@@ -14,7 +14,8 @@ from cgin.methods.gin.settings import Settings
 from cgin.methods.gin.tiled_loss import TINY, TiledLoss
 
 # Larger arrays are fetched anew from the operating system at every epoch, which is slow.
-BLOCK_EDGES, BLOCK_NODES = 100_000, 20_000
+BLOCK_EDGES = 100_000
+BLOCK_NODES = 20_000
 
 Loss = Callable[[Tensor], Tensor]  # from the embeddings to one number
 decoder = InnerProductDecoder()
@@ -43,7 +44,8 @@ def sampled_loss(H: Tensor, edges: Tensor, No: int, negatives: int, weight: floa
     blocks = edges.split(BLOCK_EDGES, dim=1)  # a small network is one block
     linked = [(H.index_select(0, u) * H.index_select(0, v)).sum(dim=1) for u, v in blocks]
     # A random pair is seldom an edge, so all count as non-edges.
-    observed, others = H[:No], H.index_select(0, torch.randint(No, (negatives,)).to(H.device))
+    observed = H[:No]
+    others = H.index_select(0, torch.randint(No, (negatives,)).to(H.device))
     # For P = sigmoid(x), −log P is softplus(−x) and −log(1 − P) is softplus(x).
     unlinked = [len(h) / No * softplus(h @ others.T).mean() for h in observed.split(BLOCK_NODES)]
     return softplus(-torch.cat(linked)).mean() + weight * sum(unlinked)

@@ -17,7 +17,8 @@ class TiledLoss:
     """`released_loss` for the observed block `A`, over square tiles of its upper triangle."""
 
     def __init__(self, A: csr_array) -> None:
-        No, n_edges = A.shape[0], A.nnz / 2
+        No = A.shape[0]
+        n_edges = A.nnz / 2
         n_pairs = No * (No - 1) / 2
         self.edge_weight = (n_pairs / n_edges) ** 2  # against 1 for any other pair
         self.total_weight = n_edges * self.edge_weight + n_pairs - n_edges
@@ -35,7 +36,8 @@ class TiledLoss:
 
     def value_and_gradient(self, H: np.ndarray) -> tuple[float, np.ndarray]:
         """Return the loss of the embeddings `H`, and its gradient in them."""
-        value, gradient = 0.0, np.zeros_like(H)
+        value = 0.0
+        gradient = np.zeros_like(H)
         for u, v, edges in self.tiles:
             tile = H[u] @ H[v].T
             torch.from_numpy(tile).sigmoid_()
@@ -59,7 +61,9 @@ def _to_slopes(P: np.ndarray, edges: np.ndarray, edge_weight: float) -> np.ndarr
 
     Return the probability that each pair gave to the truth, plus `TINY`.
     """
-    one, tiny, p = np.float32(1), np.float32(TINY), P[edges]
+    one = np.float32(1)
+    tiny = np.float32(TINY)
+    p = P[edges]
     likelihoods = np.empty_like(P)
     for i in range(len(P)):
         likelihoods[i] = one - P[i] + tiny

@@ -42,13 +42,19 @@ def train(
     A: csr_array, N: int, settings: Settings, rng: np.random.Generator, X: np.ndarray | None = None
 ) -> EdgeModel:
     """Fit the observed block, and at every interval draw the inverted L of Â again."""
-    No, observed = A.shape[0], np.column_stack(A.nonzero())
+    No = A.shape[0]
+    observed = np.column_stack(A.nonzero())
     device = torch_device(settings.device)
-    encoder, loss_of = Encoder(N, settings, X).to(device), make_loss(A, settings, device)
-    rate, decay = settings.learning_rate, settings.weight_decay
+    encoder = Encoder(N, settings, X).to(device)
+    loss_of = make_loss(A, settings, device)
+    rate = settings.learning_rate
+    decay = settings.weight_decay
     adam = Adam(encoder.parameters(), rate, weight_decay=decay, fused=True)
     A_hat = encoder.prepare(observed)  # the inverted L starts empty
-    gamma, density, history, snapshots = np.nan, 0.0, [], {}
+    gamma = np.nan
+    density = 0.0
+    history = []
+    snapshots = {}
 
     for epoch in progress(settings.epochs, "C-GIN"):
         H, loss = step(encoder, A_hat, loss_of, adam)

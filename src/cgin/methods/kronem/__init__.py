@@ -59,10 +59,14 @@ def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> Kron
     >>> result.model.kernel.shape, list(result.history)
     ((2, 2), ['round', 'theta00', 'theta01', 'theta11', 'log_likelihood'])
     """
-    A, No, N = seen.adjacency, seen.n_observed, seen.size
+    A = seen.adjacency
+    No = seen.n_observed
+    N = seen.size
     dense_size("KronEM", N)
-    k, density = (N - 1).bit_length(), A.nnz / No**2
-    if (n_edges := density * 4**k / 2) > MAX_EDGES:
+    k = (N - 1).bit_length()
+    density = A.nnz / No**2
+    n_edges = density * 4**k / 2
+    if n_edges > MAX_EDGES:
         raise TooLargeError(
             f"KronEM is limited to {MAX_EDGES:,} edges; at the observed density, its {2**k:,} "
             f"nodes would have {n_edges:,.0f}. Check the number of missing nodes, or use the "
@@ -70,30 +74,34 @@ def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> Kron
         )
     models = []
     for start in np.array(STARTS):
-        theta = (start / np.average(start, weights=[1, 2, 1]) * density ** (1 / k)).clip(*BOUNDS)
-        theta, sigma, history = expectation_maximisation(A, theta, k, settings, rng)
-        models.append(KroneckerEdges(theta, k, sigma[:N], No))
-        models[-1].history = history
+        theta = start / np.average(start, weights=[1, 2, 1]) * density ** (1 / k)
+        theta, sigma, history = expectation_maximisation(A, theta.clip(*BOUNDS), k, settings, rng)
+        model = KroneckerEdges(theta, k, sigma[:N], No)
+        model.history = history
+        models.append(model)
     best = max(models, key=lambda model: model.history.log_likelihood.tail(10).mean())
-    best.rescale(A)
-    return best
+    return best.rescale(A)
 
 
 def expectation_maximisation(
     A: csr_array, theta: np.ndarray, k: int, settings: Settings, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray, pd.DataFrame]:
     """Return the last θ and σ, and each round's θ with the observed block's log-likelihood."""
-    No, observed = A.shape[0], np.column_stack(triu(A).nonzero())
-    sigma, p, history = first_addresses(A, k, rng), probabilities(theta, k), []
+    No = A.shape[0]
+    observed = np.column_stack(triu(A).nonzero())
+    sigma = first_addresses(A, k, rng)
+    p = probabilities(theta, k)
+    history = []
 
     def count_edges(edges: np.ndarray) -> np.ndarray:
-        return np.bincount(kinds(sigma[edges[:, 0]], sigma[edges[:, 1]], k), minlength=len(p))
+        return np.bincount(kinds(*sigma[edges.T], k), minlength=len(p))
 
     for step in trange(settings.rounds, desc="KronEM", delay=5, leave=False, disable=None):
         linked = np.zeros(len(p))
         for _ in range(settings.samples):
             edges = np.concatenate([observed, draw_latent_edges(sigma, No, p, k, rng)])
-            whole, moves = from_pairs(edges, 2**k), settings.sweeps * 2**k
+            whole = from_pairs(edges, 2**k)
+            moves = settings.sweeps * 2**k
             swap_addresses(sigma, edges, whole.indptr, whole.indices, p, k, moves, rng)
             linked += count_edges(edges) / settings.samples
         theta = best_kernel(theta, linked, k)
@@ -106,7 +114,8 @@ def expectation_maximisation(
 
 def first_addresses(A: csr_array, k: int, rng: np.random.Generator) -> np.ndarray:
     """Deal addresses at random, then give the observed hubs those with the fewest ones."""
-    sigma, No = rng.permutation(2**k), A.shape[0]
+    sigma = rng.permutation(2**k)
+    No = A.shape[0]
     hubs_first = np.lexsort([rng.random(No), -A.sum(axis=1)])
     sigma[hubs_first] = sigma[np.argsort(np.bitwise_count(sigma[:No]), kind="stable")]
     return sigma

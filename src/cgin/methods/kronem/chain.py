@@ -25,7 +25,8 @@ def draw_latent_edges(
     ends = []
     for v in range(No, len(sigma)):
         # Skip ahead as if all of v's pairs were as likely as its best, then thin what is hit.
-        ones, best = ONES[sigma[v]], 0.0
+        ones = ONES[sigma[v]]
+        best = 0.0
         for both in range(ones + 1):
             for differ in range(ones - both, k - both + 1):
                 best = max(best, p[differ * (k + 1) + both])
@@ -51,27 +52,34 @@ def swap_addresses(
     rng: np.random.Generator,
 ) -> None:
     """Make Metropolis moves on `sigma`, in place. The graph comes as `edges` and as CSR rows."""
-    log_odds, node_at = np.log(p / (1 - p)), np.argsort(sigma)
+    log_odds = np.log(p / (1 - p))
+    node_at = np.argsort(sigma)
     for _ in range(moves):
-        choice, u = rng.random(), int(rng.random() * len(sigma))
+        choice = rng.random()
+        u = int(rng.random() * len(sigma))
         if choice < 0.2:  # any two nodes
             v = int(rng.random() * len(sigma))
         elif choice < 0.4:  # the ends of an edge
             edge = int(rng.random() * len(edges))
-            u, v = edges[edge, 0], edges[edge, 1]
+            u = edges[edge, 0]
+            v = edges[edge, 1]
         else:  # addresses one or two bits apart: a small change, so it is often accepted
-            v = node_at[sigma[u] ^ (1 << int(rng.random() * k) | 1 << int(rng.random() * k))]
+            bits = 1 << int(rng.random() * k)
+            bits |= 1 << int(rng.random() * k)
+            v = node_at[sigma[u] ^ bits]
         # The sum of log(1 - p) over all pairs is the same for every σ, so only edges count.
         gain = 0.0
-        for node, other in ((u, v), (v, u)):
-            before, after = sigma[node], sigma[other]
+        for node, other in (u, v), (v, u):
+            before = sigma[node]
+            after = sigma[other]
             for i in range(starts[node], starts[node + 1]):
                 if neighbours[i] != other:
                     end = sigma[neighbours[i]]
                     gain += log_odds[kinds(after, end, k)] - log_odds[kinds(before, end, k)]
         if gain > -rng.standard_exponential():
             sigma[u], sigma[v] = sigma[v], sigma[u]
-            node_at[sigma[u]], node_at[sigma[v]] = u, v
+            node_at[sigma[u]] = u
+            node_at[sigma[v]] = v
 
 
 @compiled()

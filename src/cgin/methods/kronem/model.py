@@ -39,7 +39,8 @@ def log_likelihood(p: np.ndarray, linked: np.ndarray, pairs: np.ndarray) -> floa
 
 def best_kernel(theta: np.ndarray, linked: np.ndarray, k: int) -> np.ndarray:
     """The M-step: climb from `theta` to the kernel that makes these edge counts most likely."""
-    powers, pairs = exponents(k), pair_counts(k)
+    powers = exponents(k)
+    pairs = pair_counts(k)
 
     # The likelihood is concave in log θ, so the climb ends at the maximum.
     def cost(log_theta: np.ndarray) -> tuple[float, np.ndarray]:
@@ -54,7 +55,9 @@ class KroneckerEdges(ScoredEdges):
 
     def __init__(self, theta: np.ndarray, k: int, sigma: np.ndarray, n_observed: int) -> None:
         super().__init__(n_observed, len(sigma) - n_observed)
-        self.kernel, self.k, self.sigma = theta[[[0, 1], [1, 2]]], k, sigma
+        self.kernel = theta[[[0, 1], [1, 2]]]
+        self.k = k
+        self.sigma = sigma
         self._p = probabilities(theta, k)
 
     def scores(self, nodes: np.ndarray) -> np.ndarray:
