@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -103,11 +104,11 @@ class ScoredEdges(EdgeModel):
         P[missing, nodes[missing] - self.n_observed] = 0
         return np.minimum(P, 1, out=P)
 
-    def rescale(self, A: csr_array) -> "ScoredEdges":
+    def rescale(self, A: csr_array) -> Self:
         """Set γ so that the inverted L is as dense as the observed graph `A`, and return self."""
         return self.scale_to(edges_to_expect(A, self.n_missing))
 
-    def scale_to(self, target: float) -> "ScoredEdges":
+    def scale_to(self, target: float) -> Self:
         """Set γ so that `target` edges are expected, and return self."""
         self.gamma = 1.0
         # One round is exact unless γ passes 1, when the cap at 1 takes back part of each step.

@@ -66,7 +66,8 @@ def complete(
 
 def check_missing_edges(seen: Observation) -> None:
     """Refuse a count that implies more edges than can be drawn."""
-    if (n_edges := edges_to_expect(seen.adjacency, seen.n_missing)) > MAX_MISSING_EDGES:
+    n_edges = edges_to_expect(seen.adjacency, seen.n_missing)
+    if n_edges > MAX_MISSING_EDGES:
         raise TooLargeError(
             f"At the observed density, {seen.n_missing:,} missing nodes would have {n_edges:,.0f} "
             f"edges, past the limit of {MAX_MISSING_EDGES:,}. Check the number of missing nodes."

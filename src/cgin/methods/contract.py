@@ -119,7 +119,8 @@ def _check(method: MethodLike, seen: Observation, settings: dict[str, Any]) -> C
         and nx.utils.graphs_equal(seen.graph, before.graph),
         "It changed its observation. Work on a copy.",
     )
-    P, No = result.probabilities(), seen.n_observed
+    P = result.probabilities()
+    No = seen.n_observed
     _require(
         P.shape == (seen.size, seen.n_missing) and ((P >= 0) & (P <= 1)).all(),
         "Its probabilities have the wrong shape, or lie outside [0, 1].",
@@ -130,30 +131,27 @@ def _check(method: MethodLike, seen: Observation, settings: dict[str, Any]) -> C
         "Its expected missing degrees are not the sums of its probabilities.",
     )
     again = complete(before, None, method, 0, **settings)
+    sample = result.sample(1)
     _require(
         np.array_equal(P, again.probabilities())
-        and list(result.sample(1).edges) == list(again.sample(1).edges),
+        and list(sample.edges) == list(again.sample(1).edges),
         "One seed gave two results. Use only rng.",
     )
-    _check_sample(result)
-    return result
-
-
-def _check_sample(result: Completion) -> None:
-    seen, sample = result.seen, result.sample(1)
+    observed = seen.to_network().graph(inferred=False)
     _require(len(sample) == seen.size, "Its sample has the wrong number of nodes.")
     _require(not nx.number_of_selfloops(sample), "Its sample has a self-loop.")
     _require(
-        nx.utils.graphs_equal(sample.subgraph(seen.graph), seen.to_network().graph(inferred=False)),
+        nx.utils.graphs_equal(sample.subgraph(observed), observed),
         "Its sample changes the ties between observed nodes.",
     )
     _require(seen.sides is None or nx.is_bipartite(sample), "Its sample joins like nodes.")
+    return result
 
 
 def _generator_states() -> dict[str, bytes]:
     states = {"Python": random.getstate(), "NumPy": np.random.get_state()}  # noqa: NPY002
-    if torch := sys.modules.get("torch"):
-        states["torch"] = torch.get_rng_state().tolist()
+    if "torch" in sys.modules:
+        states["torch"] = sys.modules["torch"].get_rng_state().tolist()
     return {generator: pickle.dumps(state) for generator, state in states.items()}
 
 

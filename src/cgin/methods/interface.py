@@ -13,16 +13,16 @@ from cgin.options import option
 from cgin.problem import Observation
 
 # The facts that no shared step can enforce: their names for users, and the options behind them.
-FACTS: dict[str, tuple[str, str, list | None]] = {
-    "nameless": ("a count of nameless nodes", "n_missing", None),
-    "absent": ("the names of missing nodes", "missing", None),
-    "nonrespondents": ("non-respondents or unknown ties", "nonrespondents", []),
-    "cap": ("a cap on nominations", "cap", None),
-    "attributes": ("node attributes", "attributes", []),
-    "observed_attributes": ("node attributes, where no missing node has a name", "attributes", []),
-    "related": ("related networks", "related", None),
-    "degrees": ("true degrees", "degrees", None),
-    "within": ("groups that nameless nodes must keep within", "within", None),
+FACTS = {
+    "nameless": ("a count of nameless nodes", "n_missing"),
+    "absent": ("the names of missing nodes", "missing"),
+    "nonrespondents": ("non-respondents or unknown ties", "nonrespondents"),
+    "cap": ("a cap on nominations", "cap"),
+    "attributes": ("node attributes", "attributes"),
+    "observed_attributes": ("node attributes, where no missing node has a name", "attributes"),
+    "related": ("related networks", "related"),
+    "degrees": ("true degrees", "degrees"),
+    "within": ("groups that nameless nodes must keep within", "within"),
 }
 ADDS_NODES = frozenset({"nameless", "absent"})  # what any method for the paper's problem can do
 
@@ -75,18 +75,19 @@ class Method:
                     f"Its settings: {', '.join(hints) or 'none'}."
                 )
         given = {name: _checked(name, value, hints[name]) for name, value in keywords.items()}
-        return self.settings(**self.preset(self.settings(**given)) | given)
+        defaults = self.preset(self.settings(**given))
+        return self.settings(**defaults | given)
 
     def check_facts(self, seen: Observation, default: "Method") -> None:
         """Refuse an observation that holds a fact which this method would ignore."""
-        if unused := seen.facts - self.uses:
-            fact, keyword, nothing = FACTS[min(unused)]
+        for fact in sorted(seen.facts - self.uses):
+            what, keyword = FACTS[fact]
             cure = f"leave out {option(keyword)}"
-            if nothing is not None:
-                cure = f"give {option(keyword, nothing)}"
-            if min(unused) in default.uses:
+            if keyword in ("nonrespondents", "attributes"):  # which are found unless turned off
+                cure = f"give {option(keyword, [])}"
+            if fact in default.uses:
                 cure = f"use {option('method', default.name)}, or {cure}"
-            raise UnusedFactError(f"The method {self.name} cannot use {fact}: {cure}.")
+            raise UnusedFactError(f"The method {self.name} cannot use {what}: {cure}.")
 
 
 def _checked(name: str, value: Any, hint: Any) -> Any:

@@ -41,7 +41,8 @@ def find_method(method: MethodLike, keywords: Iterable[str] = ()) -> Method:
     if callable(method):
         name = getattr(getattr(method, "func", method), "__name__", type(method).__name__)
         return _from_function(method, name, keywords)
-    if (source := method_file(method)) is not None:
+    source = method_file(method)
+    if source:
         function = method.rpartition(":")[2]
         return _from_function(_load(source, function), f"{source.name}:{function}", keywords)
     if method not in list(METHODS):
@@ -49,7 +50,8 @@ def find_method(method: MethodLike, keywords: Iterable[str] = ()) -> Method:
             f"Unknown method {method!r}. Choose from: {', '.join(METHODS)}; or give a function "
             "of your own, as in mine.py:fit."
         )
-    return import_module(f"cgin.methods.{METHODS[method][0]}").METHOD
+    module, _ = METHODS[method]
+    return import_module(f"cgin.methods.{module}").METHOD
 
 
 def method_file(method: MethodLike) -> Path | None:
@@ -60,15 +62,20 @@ def method_file(method: MethodLike) -> Path | None:
 
 def _from_function(function: Callable[..., Any], name: str, keywords: Iterable[str]) -> Method:
     def fit(seen: Observation, settings: Any, rng: np.random.Generator) -> Any:
+        keywords = vars(settings)
         try:
-            signature(function).bind(seen, rng, **vars(settings))
+            signature(function).bind(seen, rng, **keywords)
         except TypeError as error:
-            call = ", ".join(["observation", "rng", *(f"{key}=..." for key in vars(settings))])
-            raise ValueError(f"The method {name} cannot be called with ({call}).") from error
-        return function(seen, rng, **vars(settings))
+            rest = "".join(f", {key}=..." for key in keywords)
+            raise ValueError(
+                f"The method {name} cannot be called with (observation, rng{rest})."
+            ) from error
+        return function(seen, rng, **keywords)
 
-    settings = make_dataclass("Settings", [(key, object) for key in keywords], frozen=True)
-    return Method(name, fit, settings, PRESUMED_USES | frozenset(getattr(function, "uses", ())))
+    fields = [(key, object) for key in keywords]
+    settings = make_dataclass("Settings", fields, frozen=True)
+    uses = PRESUMED_USES.union(getattr(function, "uses", ()))
+    return Method(name, fit, settings, uses)
 
 
 def _load(path: Path, name: str) -> Callable[..., Any]:
@@ -77,13 +84,15 @@ def _load(path: Path, name: str) -> Callable[..., Any]:
     spec = spec_from_file_location(f"cgin_method_{path.stem}", path)
     assert spec and spec.loader
     module = sys.modules[spec.name] = module_from_spec(spec)
-    sys.path.insert(0, folder := str(path.resolve().parent))  # for the files beside it
+    folder = str(path.resolve().parent)
+    sys.path.insert(0, folder)  # for the files beside it
     try:
         spec.loader.exec_module(module)
     except Exception as error:
         raise ValueError(f"Running {path.name} failed, with {error!r}.") from error
     finally:
         sys.path.remove(folder)
-    if not callable(function := getattr(module, name, None)):
+    function = getattr(module, name, None)
+    if not callable(function):
         raise ValueError(f"{path.name} has no function {name!r}. Give it as FILE.py:FUNCTION.")
     return function

@@ -48,8 +48,7 @@ def completed(
         pairs = np.where(is_in_order, pairs, pairs[:, ::-1])
     impossible = seen.impossible
     if impossible.groups is not None:
-        groups = np.pad(impossible.groups, (0, seen.nameless.count), constant_values=-1)
-        impossible = replace(impossible, groups=groups)
+        impossible = replace(impossible, groups=seen.group_of)
     return replace(
         seen,
         nodes=np.append(seen.nodes, objects(missing_names(seen))),
