@@ -2,7 +2,6 @@ import networkx as nx
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
-from sklearn.linear_model import PoissonRegressor
 
 import cgin
 from cgin.methods.regrow import steps
@@ -10,9 +9,8 @@ from cgin.methods.regrow.arrivals import Arrivals
 from cgin.methods.regrow.consensus import line_up
 from cgin.methods.regrow.degrees import fill, node_features
 from cgin.methods.regrow.features import FEATURES, N_FEATURES
-from cgin.methods.regrow.growing import DONOR, Grower, watch
+from cgin.methods.regrow.growing import Grower, rehearsals_of, watch
 from cgin.methods.regrow.growing_graph import STOP
-from cgin.methods.regrow.poisson import poisson
 from cgin.methods.regrow.scorer import gradients, train
 
 
@@ -51,20 +49,37 @@ def test_the_growing_graph_keeps_true_counts():
     assert sorted(sizes) == sorted(map(len, nx.connected_components(whole)))
 
 
-def test_new_nodes_share_the_expected_edges_by_the_relative_degrees_of_their_donors():
+def plans_of(arrivals, expected, donors, kinds, monkeypatch):
+    """Return what the `arrivals` plan, given these donors."""
+    rng = np.random.default_rng(0)
+    grower = Grower(rehearsals_of(cgin.observe(nx.path_graph(5), 1), 1, rng), rng)
+    grower.donors, grower.kinds = np.array(donors, float), np.array(kinds)
+    grown = []
+    monkeypatch.setattr(steps, "regrow", lambda growth, *_: grown.append(growth))
+    grower._grow(arrivals, expected, rng)
+    new = grown[0].nodes[arrivals.seen.n_observed :]
+    return new["plan"], new["planned_clustering"]
+
+
+def test_new_nodes_share_the_expected_edges_by_the_relative_degrees_of_their_donors(monkeypatch):
     # Side 0 has only a busy and clustered donor, and side 1 only a shy one.
-    grower = Grower((), np.array([(3, 0.9, 0, 1), (1, 0.1, 1, 1)], DONOR), 32)
-    expected, sides = np.array([2, 4, 4]), np.array([0, 1, 1])
-    plans = grower.plans(expected, sides, np.ones(3), np.random.default_rng(0))
-    assert plans == pytest.approx(np.array([[60 / 14, 0.9], [40 / 14, 0.1], [40 / 14, 0.1]]))
+    seen = cgin.observe(nx.davis_southern_women_graph(), {0: 1, 1: 2})
+    arrivals = Arrivals(seen, np.random.default_rng(0))
+    sides = seen.sides[arrivals.nodes]
+    donors, kinds = [(3, 0.9), (1, 0.1)], [arrivals.kinds[sides == side][0] for side in (0, 1)]
+    plan, clustering = plans_of(arrivals, 2.0 + 2 * sides, donors, kinds, monkeypatch)
+    assert plan == pytest.approx(np.where(sides, 40 / 14, 60 / 14))
+    assert clustering == pytest.approx(np.where(sides, 0.1, 0.9))
 
 
-def test_nodes_expected_to_be_hubs_take_after_the_hidden_hubs():
+def test_nodes_expected_to_be_hubs_take_after_the_hidden_hubs(monkeypatch):
     # The hidden leaves had no clustering, and the hidden hubs were in cliques.
-    grower = Grower((), np.array([(1, 0, 0, 1), (1, 1, 0, 50)], DONOR), 32)
-    usual = np.tile([1.0, 50], 200)
-    plans = grower.plans(usual, np.zeros(400, int), usual, np.random.default_rng(0))
-    assert plans[usual == 50, 1].mean() > 0.9 and plans[usual == 1, 1].mean() < 0.1
+    seen = cgin.observe(nx.path_graph(100), 400)
+    chances = np.outer(np.tile([1, 50], 200), np.full(500, 1 / 500))
+    arrivals, hidden = (Arrivals(seen, np.random.default_rng(seed), chances) for seed in (0, 1))
+    donors = np.column_stack([np.ones(400), hidden.usual > 25])
+    _, clustering = plans_of(arrivals, arrivals.usual, donors, hidden.kinds, monkeypatch)
+    assert (clustering == (arrivals.usual > 25)).all()
 
 
 def test_new_nodes_are_of_both_kinds_where_the_observed_are():
@@ -81,7 +96,7 @@ def test_the_features_of_a_candidate_by_hand():
     # The triangle 0, 1, 2 with a tail 2, 3, 4. A new node has chosen 0, and is offered 2 and 4.
     seen = cgin.observe(nx.Graph([(0, 1), (0, 2), (1, 2), (2, 3), (3, 4)]), 1)
     rng = np.random.default_rng(0)
-    X, chances = np.zeros((2, 24, N_FEATURES), np.float32), np.zeros((2, 24), np.float32)
+    X, chances = np.zeros((2, 24, N_FEATURES), np.float32), np.zeros((2, 24))
     for row, candidate in enumerate([2, 4]):
         answers, watched = np.array([0, candidate, STOP]), np.array([False, True, False])
         growth = Arrivals(seen, rng).lay_out(np.array([[2, 0.5]]), 2, 32)
@@ -120,15 +135,13 @@ def test_lining_up_undoes_a_renaming(limit, monkeypatch):
     assert line_up(drawn, template, seen).tolist() == [[0, 4], [1, 4], [2, 5], [3, 6], [5, 4]]
 
 
-@pytest.mark.parametrize("network", ["karate", "les-miserables", "grid"])
-def test_the_poisson_regression_is_scikit_learns(network):
-    seen, rng = cgin.observe(cgin.load_network(network), 5), np.random.default_rng(0)
-    X, exposure = node_features(seen), seen.observed_degrees + 1.0
-    y = rng.poisson(0.1 * exposure**1.3)
-    peer = PoissonRegressor(alpha=1e-4, solver="newton-cholesky", tol=1e-10)
-    peer.fit(X, y / exposure, exposure)
-    # Counts a million times as large have the same optimum, and leave no room to stop short of it.
-    assert poisson(X, 1e6 * y, 1e6 * exposure, 1e-4) == pytest.approx(peer.coef_, abs=1e-3)
+def test_the_features_of_a_node_by_hand():
+    # The triangle 0, 1, 2 with a tail 2, 3, 4, and a lone node.
+    graph = nx.Graph([(0, 1), (0, 2), (1, 2), (2, 3), (3, 4)])
+    graph.add_node(5)
+    clues = np.sinh(node_features(cgin.observe(graph, 1, missing=[])))
+    assert clues[:, 5] == pytest.approx([3, 3, 2, 3, 2, 0])  # the neighbours' highest degree
+    assert clues[:, 7] == pytest.approx([1 / 2, 1 / 2, 1 / 2, 1, 1 / 2, 0])  # 1 over the lowest
 
 
 def test_the_scorers_gradients_are_those_of_torch():
@@ -148,7 +161,7 @@ def test_the_scorers_gradients_are_those_of_torch():
 def test_plans_in_training_are_right_on_average():
     # If they ran high, the scorer would learn to stop short of a plan.
     split = cgin.hide_nodes(nx.random_regular_graph(3, 4000, seed=0), 0.5)
-    X, _, _ = watch(split, None, np.inf, 32, np.random.default_rng(0))
+    X, *_ = watch(split, None, np.inf, 32, np.random.default_rng(0))
     truth = dict(zip(FEATURES, X[:, 0].T, strict=True))
     planned = np.expm1(truth["log_plan"][truth["is_stop"] == 1])
     assert len(planned) == 2000
@@ -160,7 +173,7 @@ def test_a_candidates_chance_of_being_offered_is_as_stated():
     graph = nx.barabasi_albert_graph(300, 2, seed=0)
     seen, rng = cgin.observe(graph, 1), np.random.default_rng(0)
     answers, watched = np.array([0, STOP]), np.array([False, True])
-    X, divisors = np.zeros((400, 24, N_FEATURES), np.float32), np.zeros((400, 24), np.float32)
+    X, divisors = np.zeros((400, 24, N_FEATURES), np.float32), np.zeros((400, 24))
     for row in range(400):
         growth = Arrivals(seen, rng).lay_out(np.array([[2, 0.5]]), 2, 32)
         steps.replay(growth, answers, watched, X[row:], divisors[row:], rng)

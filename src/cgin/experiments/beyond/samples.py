@@ -77,7 +77,7 @@ def oracle(network: str, seed: int) -> Numbers:
     seen = split.seen
     rng = np.random.default_rng(seed)
     rehearsals = rehearsals_of(seen, method_settings("masked").max_rehidings, rng)
-    grower = Grower.trained_on(rehearsals, rng, list(map(chances, rehearsals)))
+    grower = Grower(rehearsals, rng, list(map(chances, rehearsals)))
     draws = [grower.draw_absent(seen, rng, chances(split)) for _ in range(N_SAMPLES)]
     return nine_statistics(split.whole, seed, oracle=[completed(seen, ties, rng) for ties in draws])
 

@@ -32,7 +32,7 @@ def learn_to_regrow(
     # The same nodes teach more when they come back in other orders.
     n_choices = to_hide * (seen.adjacency.nnz + seen.size)
     orders = int(np.clip(CHOICES / n_choices, 1, FOLDS))
-    return Grower.trained_on(splits * orders, rng, chances * orders)
+    return Grower(splits * orders, rng, chances * orders)
 
 
 class AbsentNodes:

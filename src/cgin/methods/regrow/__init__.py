@@ -23,7 +23,7 @@ Read the files in this order. The chapter "Regrowing from scratch" has a dense v
 `features`        x(v)
 `scorer`          f, and its training by sampled softmax
 `growing_graph`   The graph as the compiled code holds it
-`degrees`         How many neighbours each observed node lacks, by the regression in `poisson`
+`degrees`         How many neighbours each observed node lacks, by a Poisson regression
 `consensus`       Probabilities from many draws
 `sides`           Networks with two sides, declared or not
 `settings`        The constants that shape a result, and what each buys
@@ -42,7 +42,11 @@ from cgin.methods.regrow.totals import EdgeTotals
 from cgin.problem import Observation
 
 
-def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> RegrownEdges:
+def fit(
+    seen: Observation,
+    settings: Settings,
+    rng: np.random.Generator,
+) -> RegrownEdges:
     """Learn from rehearsals, and return a model that regrows the network.
 
     Examples
@@ -52,15 +56,16 @@ def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> Regr
     >>> len(result.sample(seed=1))
     42
     """
-    given = seen  # a network with no odd cycle, such as a grid, is to keep its two sides
-    if has_only_even_cycles(seen):
+    given = seen
+    if has_only_even_cycles(seen):  # as a grid has, whose samples are to keep its two sides
         seen = two_coloured(seen)
     notes = () if seen is given else (NOTE,)
     rehearsals = rehearsals_of(seen, settings.max_rehidings, rng)
-    grower = Grower.trained_on(rehearsals, rng)
+    grower = Grower(rehearsals, rng)
     totals_for = EdgeTotals(rehearsals)
     lost = missing_degrees(seen, rehearsals, totals_for(seen), rng)
     return RegrownEdges(seen, grower, totals_for, lost, notes, rng)
 
 
-METHOD = Method("regrow", fit, Settings, frozenset({"nameless", "degrees", "within", "mechanism"}))
+USES = frozenset({"nameless", "degrees", "within", "mechanism"})
+METHOD = Method("regrow", fit, Settings, USES)

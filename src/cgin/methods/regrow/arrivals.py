@@ -3,6 +3,7 @@
 import numpy as np
 
 from cgin.methods.regrow.growing_graph import COUNTS, NODE, Growth
+from cgin.methods.regrow.settings import MAX_OFFERS
 from cgin.networks.kernels import search
 from cgin.networks.statistics import triangles
 from cgin.problem import Observation
@@ -13,14 +14,16 @@ class Arrivals:
 
     Attributes
     ----------
-    nodes, sides : numpy.ndarray
-        The position in `seen` of each, and its side.
+    nodes : numpy.ndarray
+        The position in `seen` of each.
     order : numpy.ndarray
         The positions of the observed nodes, and then `nodes`.
     chances : numpy.ndarray
         A row for each of `nodes`, and a column for each of `order`. The nameless have no rows.
     usual : numpy.ndarray
         The degree to expect of each. The nameless are all alike, and have 1.
+    kinds : numpy.ndarray
+        A number for each, which is close for nodes of the same side and a like usual degree.
     """
 
     def __init__(
@@ -32,20 +35,30 @@ class Arrivals:
         rows = rng.permutation(seen.n_missing)
         self.seen = seen
         self.nodes = seen.n_observed + rows
-        self.sides = seen.side_of[self.nodes]
         self.order = np.append(np.arange(seen.n_observed), self.nodes)
         self.chances = np.empty((0, 0))
         self.usual = np.ones(len(rows))
         if chances is not None:
             self.chances = chances[np.ix_(rows, self.order)]
             self.usual = self.chances.sum(axis=1).clip(1)
+        self.kinds = np.log(self.usual)
+        self.kinds += rng.random(len(rows))  # so that a node has other donors in other draws
+        self.kinds += 100 * seen.side_of[self.nodes]  # which keeps the sides far apart
 
-    def lay_out(self, plans: np.ndarray, n_edges: int, breadth: int) -> Growth:
+    def lay_out(
+        self,
+        plans: np.ndarray,
+        n_edges: int,
+        breadth: int,
+    ) -> Growth:
         """Return the observed graph, with room for the new nodes and `n_edges` more edges."""
         seen = self.seen
         A = seen.adjacency
         N = seen.size
         nodes = self._nodes()
+        new = nodes[seen.n_observed :]
+        new["plan"] = plans[:, 0]
+        new["planned_clustering"] = plans[:, 1]
         copies = nodes["appeal"].astype(int)
         appeals = self.chances.astype(np.float32, order="C")
         if len(appeals):
@@ -61,7 +74,6 @@ class Arrivals:
             nodes,
             neighbours,
             edges=np.empty((n_edges, 2), int),
-            plans=plans.astype(np.float32),
             appeals=appeals,
             total_appeal=copies.cumsum(dtype=float),
             urn=np.arange(N, dtype=np.int32).repeat(copies),
@@ -69,6 +81,7 @@ class Arrivals:
             near=np.empty(N, int),
             weight=np.empty(N, np.float32),
             queue=np.empty(N, int),
+            offers=np.empty(MAX_OFFERS, int),
             n_observed=seen.n_observed,
             two_mode=seen.two_mode,
             is_blind=seen.mechanism.is_blind,
@@ -104,23 +117,29 @@ class Arrivals:
         as_small = min(mean_size, 16) // size
         stubs = np.nan_to_num(seen.stubs, nan=-1)
         old["stubs"] = stubs
-        old["appeal"] = np.where(stubs < 0, 1 + as_hub + as_small, 3 * stubs)
-        old["room"] -= (stubs >= 0) * np.bincount(seen.ends[:, 0], minlength=No)
+        appeal = 1 + as_hub + as_small
+        old["appeal"] = np.where(stubs < 0, appeal, 3 * stubs)
+        n_sent = np.bincount(seen.ends[:, 0], minlength=No)
+        old["room"] -= np.where(stubs < 0, 0, n_sent)
         if seen.impossible.groups is not None:
-            nodes["group"] = -1
-            old["group"] = seen.impossible.groups[:No]
+            nodes["group"] = seen.group_of
             _reserve_groups(old, nodes[No:], seen.two_mode)
         return nodes
 
 
-def _reserve_groups(old: np.ndarray, new: np.ndarray, two_mode: bool) -> None:
+def _reserve_groups(
+    old: np.ndarray,
+    new: np.ndarray,
+    two_mode: bool,
+) -> None:
     """Give each group as many new nodes as its stubs need. The rest choose a group as they grow."""
-    old = old[(old["stubs"] > 0) & (old["group"] >= 0)]
+    old = old[old["stubs"] > 0]
+    old = old[old["group"] >= 0]
     for side in np.unique(new["side"]):
         lacking = old[old["side"] == side ^ two_mode]
         # Under a cap, a node with too little room of its own needs new nodes to name it.
-        unnamed = (lacking["stubs"] - lacking["room"]).clip(0)
-        by_group = np.bincount(lacking["group"], unnamed)
+        unnamed = lacking["stubs"] - lacking["room"]
+        by_group = np.bincount(lacking["group"], unnamed.clip(0))
         needed = np.ceil(by_group / new["room"][0]).astype(int)
         np.maximum.at(needed, lacking["group"], lacking["stubs"])
         groups = np.arange(len(needed)).repeat(needed)

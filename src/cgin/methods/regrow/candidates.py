@@ -9,6 +9,8 @@ from cgin.methods.regrow.growing_graph import MAX_BRANCHES, STOP, Growth, allowe
 
 FADE = 0.7  # the share of a random walk that goes on at each step
 NEAR_SHARE = 0.75  # of the candidates, at most
+MAX_FAR_BRANCHES = 32  # the neighbours that a search looks at, of any node but its source
+MAX_TRIES = 100  # to find far candidates that are allowed
 MAX_NEAR = 4096  # nearby nodes that one step weighs
 STOP_ODDS = 30  # before training, STOP has these odds over 1 + plan. The scorer learns the rest
 
@@ -37,13 +39,13 @@ def explore(g: Growth, new: int) -> None:
         head += 1
         level = here.level + 1
         is_far = level > 1
-        most = 32 if is_far else MAX_BRANCHES
+        most = MAX_FAR_BRANCHES if is_far else MAX_BRANCHES
         neighbours = g.neighbours[window(here, most, new + step)]
         n_ways = here.degree
         if is_far:
             budget -= len(neighbours)
             n_ways -= 1  # the walk never turns back
-        flow = np.float32(FADE * here.flow / max(n_ways, 1))
+        flow = FADE * here.flow / max(n_ways, 1)
         for v in neighbours:
             there = _reach(g, new, v)
             if there.source != source:
@@ -60,7 +62,8 @@ def explore(g: Growth, new: int) -> None:
                 there.closeness += flow
     for v in g.queue[:tail]:
         node = g.nodes[v]
-        g.weight[node.row] = node.closeness * allowed(g, new, v)
+        is_allowed = allowed(g, new, v)
+        g.weight[node.row] = node.closeness if is_allowed else 0
 
 
 @inner
@@ -84,11 +87,10 @@ def propose(
     new: int,
     truth: int,
     n_wanted: int,
-    offers: np.ndarray,
     divisors: np.ndarray,
     rng: np.random.Generator,
-) -> int:
-    """Write about `n_wanted` candidates to `offers`, and return how many there are.
+) -> None:
+    """Write at most `n_wanted` candidates to `g.offers`.
 
     The `truth` comes first, and then STOP; in a draw, the truth is given as STOP.
 
@@ -104,44 +106,38 @@ def propose(
     while g.n.explored < g.n.chosen:
         explore(g, new)
     g.n.steps += 1
-    offers[0] = truth
-    offers[1] = STOP
-    count: int = np.int64(1)  # type: ignore[assignment]
+    g.offers[0] = truth
+    g.offers[1] = STOP
+    g.n.offers = 1
     if truth != STOP:
         g.nodes[truth].offered_at = g.n.steps
-        count = 2
+        g.n.offers = 2
 
     # Nearby nodes, by systematic sampling in proportion to their closeness.
     weight = g.weight[: min(g.n.near, MAX_NEAR)]
     rate = NEAR_SHARE * n_wanted / max(_sum(weight), 1e-30)
     passed = rng.random()
-    for start in range(0, len(weight), 32):
-        block = weight[start : start + 32]
-        mass = rate * _sum(block)
-        if passed + mass < 1:  # no draw falls in this block
-            passed += mass
-            continue
-        for i in range(len(block)):
-            passed += min(rate * block[i], 1)
-            if passed >= 1:
-                passed -= 1
-                count = _offer(g, new, g.near[start + i], offers, count)
+    for row in range(len(weight)):
+        passed += min(rate * weight[row], 1)
+        if passed >= 1:
+            passed -= 1
+            _offer(g, new, g.near[row])
 
     # Far nodes, in proportion to their appeal.
     if len(weight):
-        n_wanted = min(n_wanted, count + n_wanted // 2)
+        n_wanted = min(n_wanted, g.n.offers + n_wanted // 2)
     has_name = len(g.appeals) > 0
     total = g.total_appeal[new - 1]
     tries = 0
-    while count < n_wanted and tries < 2 * len(offers) and total > 0:
+    while g.n.offers < n_wanted and tries < MAX_TRIES and total > 0:
         tries += 1
         luck = rng.random() * total
         v = np.searchsorted(g.total_appeal[:new], luck) if has_name else g.urn[int(luck)]
-        count = _offer(g, new, v, offers, count)
+        _offer(g, new, v)
 
-    for i, v in enumerate(offers[:count]):
+    for i, v in enumerate(g.offers[: g.n.offers]):
         if v == STOP:
-            divisors[i] = (1 + g.plans[new - g.n_observed, 0]) / STOP_ODDS
+            divisors[i] = (1 + g.nodes[new].plan) / STOP_ODDS
             continue
         node = g.nodes[v]
         as_near = 0.0
@@ -151,17 +147,16 @@ def propose(
         divisors[i] = 1 - (1 - as_near) * not_as_far
         if has_name:
             divisors[i] /= node.appeal
-    return count
 
 
 @inner
-def _offer(g: Growth, new: int, v: int, offers: np.ndarray, count: int) -> int:
-    """Append `v` to the first `count` offers, unless it is there or is barred. Count them again."""
-    if g.nodes[v].offered_at == g.n.steps or not allowed(g, new, v):
-        return count
-    g.nodes[v].offered_at = g.n.steps
-    offers[count] = v
-    return count + 1
+def _offer(g: Growth, new: int, v: int) -> None:
+    """Add `v` to the offers, unless it is there or is barred."""
+    node = g.nodes[v]
+    if node.offered_at != g.n.steps and allowed(g, new, v):
+        node.offered_at = g.n.steps
+        g.offers[g.n.offers] = v
+        g.n.offers += 1
 
 
 @inner

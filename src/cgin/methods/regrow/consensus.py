@@ -19,6 +19,7 @@ from cgin.methods.regrow.settings import DRAWN_EDGES, DRAWS, ROUNDS, UNSEEN
 from cgin.methods.regrow.sides import two_coloured
 from cgin.methods.regrow.totals import AMONG_MISSING, EdgeTotals, open_pairs
 from cgin.problem import Observation
+from cgin.problem.observed.pairs import as_matrix
 
 MAX_LENT = 64  # a node with more neighbours than this does not lend them its shares
 FEW_NODES = 100  # missing ones, whose draws are too quick to share among threads
@@ -51,10 +52,15 @@ class RegrownEdges(LearntEdges):
     def draw(self, rng: np.random.Generator) -> np.ndarray:
         return self.grower.draw_nameless(self.seen, rng, self.totals)
 
-    def draw_for(self, part: Observation, rng: np.random.Generator) -> np.ndarray:
+    def draw_for(
+        self,
+        part: Observation,
+        rng: np.random.Generator,
+    ) -> np.ndarray:
         if self.seen.two_mode and not part.two_mode:
             part = two_coloured(part)
-        return self.grower.draw_nameless(part, rng, self.totals_for(part))
+        totals = self.totals_for(part)
+        return self.grower.draw_nameless(part, rng, totals)
 
     def missing_degrees(self) -> np.ndarray:
         """Return each node's expected ties to missing nodes. Missing nodes all get their mean."""
@@ -64,7 +70,9 @@ class RegrownEdges(LearntEdges):
     def rows(self, nodes: np.ndarray) -> np.ndarray:
         No = self.n_observed
         # Without two modes, each node is a side of its own.
-        sides = self.seen.side_of if self.seen.two_mode else np.arange(self.seen.size)
+        sides = self.seen.sides
+        if sides is None:
+            sides = np.arange(self.seen.size)
         is_possible = sides[nodes, None] != sides[No:]
         P = np.zeros(is_possible.shape)
         across, among = self.shares
@@ -73,7 +81,8 @@ class RegrownEdges(LearntEdges):
         old = np.flatnonzero(nodes < No)
         popularity = across.sum(axis=0) + 0.5
         popularity /= popularity.sum()
-        for i, shares in zip(old, across[nodes[old]].toarray(), strict=True):
+        of_old = across[nodes[old]].toarray()
+        for i, shares in zip(old, of_old, strict=True):
             shares += UNSEEN * (shares.sum() + 1) * popularity
             partners = is_possible[i]
             P[i, partners] = fill(shares[partners], self.lost[nodes[i]])
@@ -83,16 +92,19 @@ class RegrownEdges(LearntEdges):
         n_ends = 2 * self.totals[AMONG_MISSING]
         scale = n_ends / max(among.sum(), 1e-9)
         among = among * (1 - UNSEEN) * min(scale, 1)
-        room = 2 * open_pairs(self.seen)[AMONG_MISSING] - among.sum()
-        even = (n_ends - among.sum()) / max(room, 1e-9)
-        P[new] = even + (1 - even) * among[nodes[new] - No].toarray()
+        taken = among.sum()
+        room = 2 * open_pairs(self.seen)[AMONG_MISSING] - taken
+        even = (n_ends - taken) / max(room, 1e-9)
+        drawn = among[nodes[new] - No]
+        P[new] = even + (1 - even) * drawn.toarray()
         return P.clip(0, is_possible)
 
     @cached_property
     def shares(self) -> tuple[csr_array, csr_array]:
         """The share of lined-up draws with each edge: observed × missing, and among the missing."""
-        count = np.clip(DRAWN_EDGES // (self.totals.sum() + 1), *DRAWS)
-        streams = np.random.default_rng(self.seed).spawn(int(count))
+        affordable = DRAWN_EDGES // (self.totals.sum() + 1)
+        count = int(np.clip(affordable, *DRAWS))
+        streams = np.random.default_rng(self.seed).spawn(count)
         draws = in_threads(self.draw, streams, self.n_missing > FEW_NODES)
         return consensus(self.seen, self.lost, draws)
 
@@ -104,50 +116,59 @@ def consensus(
 ) -> tuple[csr_array, csr_array]:
     """Match each draw to a template, and take their mean as the next template, as k-means does."""
     No = seen.n_observed
-    mean = _mean(draws[-1:], seen)
+
+    def mean_of(some: list[np.ndarray]) -> csr_array:
+        """Return the share of these draws with each edge, with a column for each missing node."""
+        counts = as_matrix(np.vstack(some), seen.size)
+        return counts[:, No:] / len(some)
+
+    mean = mean_of(draws[-1:])
     for share in ROUNDS:
         template = smoothed(mean[:No], seen)
-        # Scaling its rows to the missing degrees buys 4% of lift on sparse networks.
-        template = diags_array(lost / (template.sum(axis=1) + UNSEEN)) @ template
+        # Scaling its rows to the missing degrees buys 1% of the lift, and 5% on sparse networks.
+        scales = lost / (template.sum(axis=1) + UNSEEN)
+        template = diags_array(scales) @ template
         to_template = partial(line_up, template=template, seen=seen)
-        some = draws[: int(share * len(draws)) or 1]
-        mean = _mean(in_threads(to_template, some, seen.n_missing > FEW_NODES), seen)
-    return smoothed(mean[:No], seen), mean[No:] + mean[No:].T
+        count = max(int(share * len(draws)), 1)
+        lined_up = in_threads(to_template, draws[:count], seen.n_missing > FEW_NODES)
+        mean = mean_of(lined_up)
+    among = mean[No:]
+    return smoothed(mean[:No], seen), among + among.T
 
 
-def _mean(draws: list[np.ndarray], seen: Observation) -> csr_array:
-    """Return the share of draws that have each edge, with a column for each missing node."""
-    u, v = np.vstack(draws).T
-    cells = u, v - seen.n_observed
-    shape = seen.size, seen.n_missing
-    return csr_array((np.ones(len(u)), cells), shape) / len(draws)
-
-
-def smoothed(shares: csr_array, seen: Observation) -> csr_array:
+def smoothed(
+    shares: csr_array,
+    seen: Observation,
+) -> csr_array:
     """Add half of the mean over each node's neighbours.
 
-    That buys 2% of the lift in all-pairs AP on average, and 11% on a forest fire.
+    That buys only 1% of the lift in all-pairs AP on average. But on the power grid it buys 7% of
+    that, and 3% of the AUC.
     """
     if seen.two_mode:  # its neighbours are on the other side
         return shares
     degree = seen.observed_degrees
-    lent = diags_array(1.0 * (degree <= MAX_LENT)) @ shares
-    return shares + diags_array(0.5 / degree.clip(1)) @ (seen.adjacency @ lent)
+    lenders = diags_array(degree <= MAX_LENT, dtype=float)
+    borrowed = seen.adjacency @ (lenders @ shares)
+    return shares + diags_array(0.5 / degree.clip(1)) @ borrowed
 
 
-def line_up(edges: np.ndarray, template: csr_array, seen: Observation) -> np.ndarray:
+def line_up(
+    edges: np.ndarray,
+    template: csr_array,
+    seen: Observation,
+) -> np.ndarray:
     """Renumber a draw's missing nodes so that it overlaps `template` as much as it can."""
     No = seen.n_observed
-    u, v = edges[edges[:, 0] < No].T
-    cells = v - No, u
-    drawn = csr_array((np.ones(len(u)), cells), template.T.shape)
-    overlap = drawn @ template
+    drawn = as_matrix(edges[:, ::-1], seen.size)
+    overlap = drawn[No:, :No] @ template
     sides = seen.side_of[No:]
     place = np.arange(seen.size)
     for side in np.unique(sides):
         alike = np.flatnonzero(sides == side)
-        block = overlap[alike][:, alike] if seen.two_mode else overlap
-        place[No + alike] = No + alike[match(block)]
+        block = overlap[alike][:, alike]
+        columns = match(block)
+        place[No + alike] = No + alike[columns]
     return place[edges]
 
 
@@ -159,7 +180,8 @@ def match(overlap: csr_array) -> np.ndarray:
         return place
     # The best matching takes cubic time. So here each row asks only for its best column, and of
     # the rows that ask for one column, that with the most overlap gets it.
-    by_overlap = np.argsort(-overlap.max(axis=1).toarray())
+    best = overlap.max(axis=1).toarray()
+    by_overlap = np.argsort(-best)
     wishes = overlap.argmax(axis=1)[by_overlap]
     columns, first = np.unique(wishes, return_index=True)
     place = np.full(n, -1)

@@ -3,7 +3,7 @@
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from cgin.methods.regrow.poisson import poisson
+from cgin.methods.glm import POISSON, regress
 from cgin.methods.regrow.settings import REGRESSION_ROWS, RIDGE
 from cgin.methods.regrow.totals import lost_neighbours, open_pairs
 from cgin.networks.statistics import clustering, component_sizes
@@ -17,36 +17,55 @@ def missing_degrees(
     rng: np.random.Generator,
 ) -> np.ndarray:
     """Return each observed node's expected missing degree, summing to `totals` on each side."""
-    lost = seen.stubs.copy()
+    lost = seen.stubs
     is_unknown = np.isnan(lost)
-    if is_unknown.any():
-        expected = loss_rate(seen, rehearsals, rng) * (seen.observed_degrees + 1)
-        for side in (0, 1):
-            on_side = seen.side_of[: seen.n_observed] == side
-            left = totals[side] - np.nansum(lost[on_side])
-            n_partners = open_pairs(seen)[side] / max(on_side.sum(), 1)
-            here = on_side & is_unknown
-            lost[here] = fill(expected[here], left, n_partners)
+    if not is_unknown.any():
+        return lost
+    expected = loss_rate(seen, rehearsals, rng)
+    expected *= seen.observed_degrees + 1
+    for side in (0, 1):
+        on_side = seen.side_of[: seen.n_observed] == side
+        left = totals[side] - np.nansum(lost[on_side])
+        n_partners = open_pairs(seen)[side] / max(on_side.sum(), 1)
+        here = on_side & is_unknown
+        lost[here] = fill(expected[here], left, n_partners)
     return lost
 
 
 @threadpool_limits.wrap(1)  # sums, and so results, must not depend on the number of cores
-def loss_rate(seen: Observation, rehearsals: list[Split], rng: np.random.Generator) -> np.ndarray:
+def loss_rate(
+    seen: Observation,
+    rehearsals: list[Split],
+    rng: np.random.Generator,
+) -> np.ndarray:
     """Fit lost ~ Poisson((degree + 1) · rate), with rate ∝ exp(α · features). Return the rates."""
+    n_rows = REGRESSION_ROWS // len(rehearsals) + 1
     examples = []
     for rehearsal in rehearsals:
         kept = rehearsal.seen
-        rows = rng.permutation(kept.n_observed)[: REGRESSION_ROWS // len(rehearsals) + 1]
-        columns = node_features(kept), lost_neighbours(rehearsal), kept.observed_degrees + 1
-        examples.append([column[rows] for column in columns])
-    X, lost, exposure = map(np.concatenate, zip(*examples, strict=True))
-    if not lost.any():
-        return np.ones(seen.n_observed)
-    slopes = poisson(X, lost, exposure, RIDGE)
+        columns = [
+            lost_neighbours(rehearsal),
+            kept.observed_degrees + 1,
+            node_features(kept),
+        ]
+        rows = rng.permutation(kept.n_observed)[:n_rows]
+        examples.append(np.column_stack(columns)[rows])
+    table = np.vstack(examples)
+    lost, exposure = table.T[:2]
+    X = table[:, 2:]
+    penalties = np.full(X.shape[1], RIDGE * exposure.sum())
+    _, slopes = regress(
+        POISSON,
+        X,
+        lost,
+        offsets=np.log(exposure),
+        penalties=penalties,
+    )
     # An exponential cannot be trusted past the rates that it gave in training.
     fitted = X @ slopes
-    log_rate = np.clip(node_features(seen) @ slopes, fitted.min(), fitted.max())
-    return np.exp(log_rate - fitted.max())
+    highest = fitted.max()
+    log_rate = node_features(seen) @ slopes
+    return np.exp(log_rate.clip(fitted.min(), highest) - highest)
 
 
 def node_features(seen: Observation) -> np.ndarray:
@@ -58,12 +77,14 @@ def node_features(seen: Observation) -> np.ndarray:
     degree = seen.observed_degrees
     inverse = 1 / degree.clip(1)
     around = A @ degree * inverse  # the neighbours' mean degree
-    # The highest and the lowest degree among each node's neighbours.
-    at_ends = np.append(degree[A.indices], np.nan)
-    highest, lowest = (
-        np.where(degree, extreme.reduceat(at_ends, A.indptr[:-1]), 0)
-        for extreme in (np.fmax, np.fmin)
-    )
+
+    def highest(values: np.ndarray) -> np.ndarray:
+        """Return the highest value among each node's neighbours, or 0 if it has none."""
+        at_ends = np.append(values[A.indices], 0)
+        found = np.maximum.reduceat(at_ends, A.indptr[:-1])
+        return np.where(degree, found, 0)
+
+    most = highest(degree)
     clues = np.arcsinh(  # like a logarithm, but for any sign
         [
             degree,
@@ -71,17 +92,27 @@ def node_features(seen: Observation) -> np.ndarray:
             component_sizes(A).clip(max=20),
             around,
             A @ around * inverse,
-            highest,
-            highest - degree,  # on a lattice, the neighbours that it lacks
-            (degree > 0) / lowest.clip(1),
+            most,
+            most - degree,  # on a lattice, the neighbours that it lacks
+            highest(inverse),
         ]
     )
-    side = seen.side_of[: len(degree)]
-    # The same clue means something else on a node with few neighbours.
-    return np.vstack([clues, clues * inverse, degree == 0, degree == 1, side]).T
+    return np.vstack(
+        [
+            clues,
+            clues * inverse,  # the same clue means something else on a node with few neighbours
+            degree == 0,
+            degree == 1,
+            seen.side_of[: len(degree)],
+        ]
+    ).T
 
 
-def fill(values: np.ndarray, total: float, ceiling: float = 1) -> np.ndarray:
+def fill(
+    values: np.ndarray,
+    total: float,
+    ceiling: float = 1,
+) -> np.ndarray:
     """Scale positive `values` to sum to `total`, as far as a ceiling on each allows."""
     # Each choice of how many to hold at the ceiling gives a scale. The right one is the largest.
     n_held = np.arange(len(values))[::-1]

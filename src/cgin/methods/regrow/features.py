@@ -2,6 +2,9 @@
 
 The percentages say how much less likely the true choices of hidden nodes become without a family
 of features, on the networks where it matters most. Nine further features together bought under 1%.
+Some that do little for the likelihood still matter to samples: without the neighbours' degrees, the
+chosen ones' degrees and an up-to-date clustering, Bio_D and Bio_S lose a fifth of
+their co-neighbour AP.
 """
 
 import numpy as np
@@ -55,31 +58,33 @@ ONE = np.float32(1)  # keeps the arithmetic in single precision, which is quicke
 
 
 @inner
-def describe(g: Growth, new: int, offers: np.ndarray, X: np.ndarray) -> None:
-    """Write a row of `X` for each of the `offers` that `new` can choose from next."""
+def describe(g: Growth, new: int, X: np.ndarray) -> None:
+    """Write a row of `X` for each of `g.offers`, from which `new` is to choose."""
     step = g.n.chosen
-    plan, planned_clustering = g.plans[new - g.n_observed]
-    log_plan = np.log(ONE + plan)
+    chooser = g.nodes[new]
+    log_plan = np.log(ONE + chooser.plan)
     progress = np.log(1 + step) - log_plan
     latest = g.chosen[max(step - 8, 0) : step]
     chosen_log_degree = 0.0
     for v in latest:
-        chosen_log_degree += np.log(ONE + g.nodes[v].degree) / len(latest)
+        log_degree = np.log(ONE + g.nodes[v].degree)
+        chosen_log_degree += log_degree / len(latest)
     per_chosen = np.float32(1 / max(step, 1))
     # The new nodes still to come, and some more so that the last ones are not thrown.
-    to_come = len(g.nodes) - new + len(g.plans) / 4
+    n_new = len(g.nodes) - g.n_observed
+    to_come = len(g.nodes) - new + n_new / 4
     has_name = len(g.appeals) > 0
     rows = X.view(ROW)
 
-    for i, v in enumerate(offers):
+    for i, v in enumerate(g.offers[: g.n.offers]):
         X[i] = 0
         x = rows[i, 0]
         x.is_first_step = step == 0
-        x.side = g.nodes[new].side
+        x.side = chooser.side
         x.chosen_log_degree = chosen_log_degree
         x.log_plan = log_plan
         x.progress = progress
-        x.planned_clustering = planned_clustering
+        x.planned_clustering = chooser.planned_clustering
         x.intercept = 1
         if has_name:
             x.log_mean_appeal = np.log(g.total_appeal[new - 1] / new)
@@ -98,7 +103,7 @@ def describe(g: Growth, new: int, offers: np.ndarray, X: np.ndarray) -> None:
         x.component_size = component.size / (component.size + 30)  # squeezed into [0, 1)
         x.inverse_component_size = 1 / component.size
         x.planned_degree_gap = abs(x.log_degree - log_plan)
-        x.clustering_gap = abs(x.clustering - planned_clustering)
+        x.clustering_gap = abs(x.clustering - chooser.planned_clustering)
         if not g.is_blind:
             x.is_new = v >= g.n_observed
             x.share_gained = node.gained * x.inverse_degree

@@ -1,7 +1,6 @@
 """Learn to put hidden nodes back, and then add the missing nodes in the same way."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import islice, zip_longest
 from math import ceil
 
@@ -11,66 +10,66 @@ from cgin.methods.regrow import settings, steps
 from cgin.methods.regrow.arrivals import Arrivals
 from cgin.methods.regrow.features import N_FEATURES
 from cgin.methods.regrow.growing_graph import STOP
-from cgin.methods.regrow.scorer import Layers, train
+from cgin.methods.regrow.scorer import train
 from cgin.methods.regrow.totals import AMONG_MISSING, TO_OBSERVED
+from cgin.methods.tie_values import nearest
 from cgin.networks.statistics import clustering
 from cgin.problem import Observation, Split, rehearse
 
-# A node that was hidden in a rehearsal. Its relative degree is its degree over its usual degree.
-DONOR = np.dtype([(name, "f8") for name in ("relative_degree", "clustering", "side", "usual")])
 
-
-def rehearsals_of(seen: Observation, most: int, rng: np.random.Generator) -> list[Split]:
+def rehearsals_of(
+    seen: Observation,
+    most: int,
+    rng: np.random.Generator,
+) -> list[Split]:
     """Return up to `most` rehearsals, which lose nodes as the missing are thought to have gone."""
     # Under uniform hiding any share teaches the same. Otherwise it matters how many nodes go.
     share = settings.LEAST_SHARE
     if not seen.mechanism.is_blind or seen.degrees is not None:
         share = np.clip(seen.lost_share, share, settings.MOST_SHARE)
-    affordable = ceil(settings.REHEARSED_SIZE / (seen.n_observed + seen.adjacency.nnz))
-    return list(islice(rehearse(seen, rng, share), min(affordable, most)))
+    size = seen.n_observed + seen.adjacency.nnz
+    count = min(ceil(settings.REHEARSED_SIZE / size), most)
+    return list(islice(rehearse(seen, rng, share), count))
 
 
-@dataclass(frozen=True)
 class Grower:
-    """How new nodes choose their neighbours.
+    """How new nodes choose their neighbours, as learnt by watching hidden nodes come back.
+
+    For nodes with names, give each rehearsal's `chances`, as in `draw_absent`.
 
     Attributes
     ----------
     layers : tuple of numpy.ndarray
         The weights of the scorer.
-    donors : numpy.ndarray
-        A `DONOR` for each node that was hidden. Each new node takes its plan from one, as in
+    donors, kinds : numpy.ndarray
+        For each node that was hidden: a row with its degree over its usual degree, and its
+        clustering; and its kind, as in `Arrivals`. Each new node takes its plan from one, as in
         hot-deck imputation, since a hub and a member of a clique differ from their first step.
     breadth : int
         How many candidates a step is offered.
     """
 
-    layers: Layers
-    donors: np.ndarray
-    breadth: int
-
-    @classmethod
-    def trained_on(
-        cls,
+    def __init__(
+        self,
         rehearsals: list[Split],
         rng: np.random.Generator,
         chances: Sequence[np.ndarray] = (),
-    ) -> "Grower":
-        """Watch the hidden nodes of each rehearsal come back, and learn to choose as they did.
-
-        For nodes with names, give each rehearsal's `chances`, as in `draw_absent`.
-        """
+    ) -> None:
         n_ends = rehearsals[0].whole.adjacency.nnz + 1
-        breadth = int(np.clip(2 * settings.EFFORT // n_ends, *settings.BREADTH))
+        affordable = 2 * settings.EFFORT // n_ends
+        breadth = max(affordable, settings.MIN_OFFERS)
+        self.breadth = min(breadth, settings.MAX_OFFERS)
         n_choices = settings.CHOICES / len(rehearsals)
         watched = [
-            watch(rehearsal, own, n_choices, breadth, rng)
+            watch(rehearsal, own, n_choices, self.breadth, rng)
             for rehearsal, own in zip_longest(rehearsals, chances)
         ]
-        X, divisors, donors = map(np.concatenate, zip(*watched, strict=True))
-        if not len(donors):  # the network is too small to spare a node
-            donors = np.array([(1, 0, 0, 1)], DONOR)
-        return cls(train(X, divisors, rng, n_ends), donors, breadth)
+        columns = zip(*watched, strict=True)
+        X, divisors, self.donors, self.kinds = map(np.concatenate, columns)
+        if not len(self.kinds):  # the network is too small to spare a node
+            self.donors = np.array([(1.0, 0.0)])
+            self.kinds = np.ones(1)
+        self.layers = train(X, divisors, rng, n_ends)
 
     def draw_absent(
         self,
@@ -84,7 +83,8 @@ class Grower:
         """
         arrivals = Arrivals(seen, rng, chances)
         to_earlier = np.tril(arrivals.chances, seen.n_observed - 1)
-        return self._grow(arrivals, to_earlier.sum(axis=1, dtype=float), rng)
+        expected = to_earlier.sum(axis=1, dtype=float)
+        return self._grow(arrivals, expected, rng)
 
     def draw_nameless(
         self,
@@ -107,11 +107,17 @@ class Grower:
         rng: np.random.Generator,
     ) -> np.ndarray:
         """Add the `arrivals`, each of which is `expected` to choose so many earlier nodes."""
-        plans = self.plans(expected, arrivals.sides, arrivals.usual, rng)
         n_edges = expected.sum()
+        # Each takes after a donor of the nearest kind, so that a likely hub takes after a hub.
+        # Their relative degrees share out the edges again.
+        plans = self.donors[nearest(self.kinds, arrivals.kinds)]
+        wanted = plans[:, 0]
+        wanted *= expected
+        wanted *= n_edges / max(wanted.sum(), 1e-9)
+
         n_stubs = np.nansum(arrivals.seen.stubs)
         # The edges that true degrees call for are certain to come, and so are not paced.
-        pace = np.append(0, plans[:, 0].cumsum())
+        pace = np.append(0, wanted.cumsum())
         pace *= 1 - n_stubs / max(n_edges, 1e-9)
         most_edges = int(3 * n_edges) + len(arrivals.order)
         growth = arrivals.lay_out(plans, most_edges, self.breadth)
@@ -120,28 +126,6 @@ class Grower:
             steps.settle(growth, rng)
         edges = growth.edges[: growth.n["edges"]]
         return np.sort(arrivals.order[edges])
-
-    def plans(
-        self,
-        expected: np.ndarray,
-        sides: np.ndarray,
-        usual: np.ndarray,
-        rng: np.random.Generator,
-    ) -> np.ndarray:
-        """Return a row for each new node: about how many it is to choose, and its clustering.
-
-        The numbers are those `expected`, shared out again by the donors' relative degrees.
-        """
-        donors = rng.choice(self.donors, len(expected))
-        for side in np.unique(self.donors["side"]):
-            alike = self.donors[self.donors["side"] == side]
-            donors[sides == side] = rng.choice(alike, np.sum(sides == side))
-        # Deal them in order of usual degree, so that a likely hub takes after a hub.
-        ranked = donors[np.lexsort([donors["usual"], sides])]
-        donors[np.lexsort([usual, sides])] = ranked
-        wanted = expected * donors["relative_degree"]
-        wanted *= expected.sum() / max(wanted.sum(), 1e-9)
-        return np.column_stack([wanted, donors["clustering"]])
 
 
 def watch(
@@ -153,7 +137,7 @@ def watch(
 ) -> tuple[np.ndarray, ...]:
     """Put the hidden nodes back in a random order, and record about `n_choices` of their steps.
 
-    Return `X` and `divisors`, as `train` takes them, and the hidden nodes as donors.
+    Return `X` and `divisors`, as `train` takes them, and the `donors` and `kinds` of `Grower`.
     """
     arrivals = Arrivals(rehearsal.seen, rng, chances)
     whole = rehearsal.whole
@@ -166,24 +150,30 @@ def watch(
     chosen = arrival_of[whole.adjacency.indices]
     is_choice = (chooser >= No) & (chosen < chooser)
     chooser = chooser[is_choice] - No
+    chosen = chosen[is_choice]
     shuffle = np.argsort(chooser + rng.random(len(chooser)))
     n_chosen = np.bincount(chooser, minlength=len(hidden))
-    answers = np.insert(chosen[is_choice][shuffle], n_chosen.cumsum(), STOP)
+    answers = np.insert(chosen[shuffle], n_chosen.cumsum(), STOP)
 
     # This noise has a mean of 1. With any more, the scorer would learn to fall short of its plan.
     spread = settings.DEGREE_NOISE
-    noise = rng.lognormal(-(spread**2) / 2, spread, len(hidden))
+    noise = rng.lognormal(
+        mean=-(spread**2) / 2,
+        sigma=spread,
+        size=len(hidden),
+    )
     true_clustering = clustering(whole.adjacency)[hidden]
     planned_clustering = rng.normal(true_clustering, settings.CLUSTERING_NOISE)
     plans = np.column_stack([n_chosen * noise, planned_clustering])
 
     is_watched = rng.random(len(answers)) * len(answers) < n_choices
-    X = np.zeros((is_watched.sum(), settings.TRAINING_WIDTH, N_FEATURES), np.float32)
-    divisors = np.zeros(X.shape[:2], np.float32)
+    shape = is_watched.sum(), settings.TRAINING_WIDTH
+    X = np.zeros((*shape, N_FEATURES), np.float32)
+    divisors = np.zeros(shape)
     growth = arrivals.lay_out(plans, n_chosen.sum(), breadth)
     steps.replay(growth, answers, is_watched, X, divisors, rng)
 
     degree = whole.observed_degrees[hidden] + 0.1  # so that no node's share is 0
     relative_degree = degree * noise / arrivals.usual
-    columns = [relative_degree, planned_clustering, arrivals.sides, arrivals.usual]
-    return X, divisors, np.column_stack(columns).view(DONOR).ravel()
+    donors = np.column_stack([relative_degree, planned_clustering])
+    return X, divisors, donors, arrivals.kinds

@@ -23,6 +23,8 @@ NODE = {
     "gained": "i4",  # the neighbours that growth has added
     "stubs": "i4",  # the neighbours that it is known to lack, or -1
     "room": "i4",  # how many more it may name, under a cap
+    "plan": "f4",  # for a new node, about how many it will choose
+    "planned_clustering": "f4",
     "triangles": "f4",
     "neighbour_degrees": "f4",  # their sum
     "parent": "i4",  # following parents leads to the root of its component (union-find)
@@ -51,10 +53,11 @@ NODE = {
 FILES = sorted(Path(__file__).parent.glob("*.py"))
 SOURCES = b"".join(map(Path.read_bytes, FILES))
 COUNTS = (
-    "neighbours",  # these four are the places used in the arrays of `Growth` of the same names
+    "neighbours",  # these five are the places used in the arrays of `Growth` of the same names
     "edges",
     "chosen",
     "near",
+    "offers",
     "explored",  # the chosen neighbours that have been searched from
     "steps",
     f"source_{crc32(SOURCES)}",
@@ -71,7 +74,6 @@ class Growth(NamedTuple):
     nodes: np.ndarray  # a record of NODE for each
     neighbours: np.ndarray  # every node's, with room to spare
     edges: np.ndarray  # that growth has added
-    plans: np.ndarray  # for each new node, about how many it will choose, and its clustering
     appeals: np.ndarray  # for each new node with a name, its chances of a tie over the mean chance
     total_appeal: np.ndarray  # the running total over the nodes
     urn: np.ndarray  # for nameless nodes, every node as many times as its appeal
@@ -79,6 +81,7 @@ class Growth(NamedTuple):
     near: np.ndarray  # the nodes that searches from those have reached
     weight: np.ndarray  # for each of `near`, its closeness if it may be chosen
     queue: np.ndarray  # of a search
+    offers: np.ndarray  # the candidates of a step
     n_observed: int
     two_mode: bool
     is_blind: bool  # whether missing nodes are like the observed, so that being new is no clue
@@ -109,7 +112,9 @@ def allowed(g: Growth, new: int, v: int) -> bool:
         return False
     if g.two_mode and node.side == chooser.side:
         return False
-    return node.group == chooser.group or min(node.group, chooser.group) < 0
+    if min(node.group, chooser.group) < 0:
+        return True
+    return node.group == chooser.group
 
 
 @inner
@@ -156,9 +161,10 @@ def link(g: Growth, old: int, new: int) -> None:
     for end, other in (old, new), (new, old):
         node = g.nodes[end]
         if node.degree == node.capacity:  # move its neighbours to where there is room for more
-            for j in range(node.degree):
-                g.neighbours[g.n.neighbours + j] = g.neighbours[node.start + j]
+            held = g.neighbours[node.start :]
             node.start = g.n.neighbours
+            for j in range(node.degree):
+                g.neighbours[node.start + j] = held[j]
             node.capacity = 2 * node.degree + 2
             g.n.neighbours += node.capacity
         g.neighbours[node.start + node.degree] = other
@@ -184,7 +190,11 @@ def root(g: Growth, v: int) -> np.record:
 
 
 @inner
-def window(node: np.record, most: int, turn: int) -> slice:
+def window(
+    node: np.record,
+    most: int,
+    turn: int,
+) -> slice:
     """Return where a node's neighbours are, or a run of `most` that differs from turn to turn."""
     count = min(node.degree, most)
     skipped = turn * 7919 % (node.degree - count + 1)

@@ -14,7 +14,12 @@ Layers = tuple[np.ndarray, np.ndarray]
 
 
 @threadpool_limits.wrap(1)  # sums, and so results, must not depend on the number of cores
-def train(X: np.ndarray, divisors: np.ndarray, rng: np.random.Generator, n_distinct: int) -> Layers:
+def train(
+    X: np.ndarray,
+    divisors: np.ndarray,
+    rng: np.random.Generator,
+    n_distinct: int,
+) -> Layers:
     """Fit f by sampled softmax (McFadden 1978; Bengio and Senécal 2008).
 
     A choice lists only a few candidates, the true one first. They stand for all the nodes once each
@@ -36,7 +41,8 @@ def train(X: np.ndarray, divisors: np.ndarray, rng: np.random.Generator, n_disti
     weights = np.zeros((n_features + 1, HIDDEN), np.float32)  # W, and then a row for v
     W = weights[:-1]
     v = weights[-1]
-    W += rng.standard_normal(W.shape, np.float32) / n_features**0.5
+    rng.standard_normal(dtype=np.float32, out=W)
+    W /= n_features**0.5
     if not n:
         return W, v
 
@@ -49,7 +55,8 @@ def train(X: np.ndarray, divisors: np.ndarray, rng: np.random.Generator, n_disti
     spread[-1] = 1
     order = np.resize(rng.permutation(n), n + BATCH)  # so that a batch can start anywhere
     X = (X[order] - mean) / spread
-    correction = -np.log(divisors, where=divisors > 0, out=divisors + np.inf)[order]
+    divisors = np.where(divisors > 0, divisors, np.inf)
+    correction = -np.log(divisors[order], dtype=np.float32)
 
     # Adam (Kingma and Ba 2015), with running means of each gradient and of its square.
     first = np.zeros_like(weights)
@@ -58,7 +65,8 @@ def train(X: np.ndarray, divisors: np.ndarray, rng: np.random.Generator, n_disti
     for t in range(1, n_updates + 1):
         start = t * BATCH % n
         batch = slice(start, start + BATCH)
-        slope = np.vstack(gradients(W, v, X[batch], correction[batch]))
+        slopes = gradients(W, v, X[batch], correction[batch])
+        slope = np.vstack(slopes)
         slope += WEIGHT_DECAY / min(n, n_distinct) * weights
         first += 0.1 * (slope - first)
         second += 0.01 * (slope**2 - second)
@@ -72,13 +80,19 @@ def train(X: np.ndarray, divisors: np.ndarray, rng: np.random.Generator, n_disti
     return W, v
 
 
-def gradients(W: np.ndarray, v: np.ndarray, X: np.ndarray, correction: np.ndarray) -> Layers:
+def gradients(
+    W: np.ndarray,
+    v: np.ndarray,
+    X: np.ndarray,
+    correction: np.ndarray,
+) -> Layers:
     """Return the gradients of the mean loss with respect to W and v."""
     x = X.reshape(-1, len(W))
     hidden = np.maximum(x @ W, 0)
-    logits = (hidden @ v).reshape(correction.shape) + correction
+    logits = correction + (hidden @ v).reshape(correction.shape)
+    logits -= logits.max(axis=1, keepdims=True)
     # With respect to the logits, it is the softmax less 1 for the true candidate.
-    error = np.exp(logits - logits.max(axis=1, keepdims=True))
+    error = np.exp(logits)
     error /= error.sum(axis=1, keepdims=True)
     error[:, 0] -= 1
     error = error.ravel() / len(X)

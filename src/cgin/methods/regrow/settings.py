@@ -35,7 +35,7 @@ LEAST_SHARE = 0.05
 MOST_SHARE = 0.85  # so that something is left to learn from
 REHEARSED_SIZE = 400_000  # nodes and ends of edges over all rehearsals, which bounds their time
 CHOICES = 8_000  # the steps to learn from, over all rehearsals
-TRAINING_WIDTH = 24  # the candidates at each of those steps
+TRAINING_WIDTH = 21  # the candidates at each of those steps
 
 # Plans. Without donors, the error is 12% higher.
 
@@ -56,7 +56,8 @@ WEIGHT_DECAY = 0.5  # for all distinct choices together, so it matters only in a
 
 # Draws
 
-BREADTH = (10, 32)  # the candidates at a step: the fewest, for large networks, and the most
+MIN_OFFERS = 10  # the candidates at a step, in a large network
+MAX_OFFERS = 32
 EFFORT = 3_000_000  # observed edges times breadth, which bounds the time of a draw
 # Pacing makes a draw follow its total. The plans alone cannot: as they are only hints, the scorer
 # leans from them to the degrees of its rehearsals, whose networks are thinner than the real one.

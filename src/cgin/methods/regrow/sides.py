@@ -28,8 +28,11 @@ def two_coloured(seen: Observation) -> Observation:
     If no such network could meet the true degrees, return it as it is.
     """
     sides, _ = _colours(seen)
-    coloured = replace(seen, node_sides=sides).with_count(seen.nameless.count)
-    return coloured if coloured.fewest_nameless.sum() <= seen.n_missing else seen
+    coloured = replace(seen, node_sides=sides)
+    coloured = coloured.with_count(seen.nameless.count)
+    if coloured.fewest_nameless.sum() > seen.n_missing:
+        return seen
+    return coloured
 
 
 def _colours(seen: Observation) -> tuple[np.ndarray, int]:

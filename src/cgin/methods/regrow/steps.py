@@ -32,29 +32,30 @@ def regrow(
     those that true degrees call for.
     """
     W, output_weights = layers
-    offers = np.empty(2 * g.breadth, np.int64)
-    divisors = np.empty(len(offers))
-    X = np.empty((len(offers), N_FEATURES), np.float32)
+    divisors = np.empty(g.breadth)
+    X = np.empty((g.breadth, N_FEATURES), np.float32)
     n_paced = 0
-    for i in range(len(g.plans)):
+    for i in range(len(pace) - 1):
         new = g.n_observed + i
+        chooser = g.nodes[new]
         arrive(g, new)
         to_come = pace[-1] - pace[i]
         ahead = (n_paced - pace[i]) / (1 + SLACK * to_come)
         push = min(max(ahead, -MAX_PUSH), MAX_PUSH)
         while g.n.edges + g.n.chosen < len(g.edges):
-            count = propose(g, new, STOP, g.breadth, offers, divisors, rng)
-            describe(g, new, offers[:count], X)
+            propose(g, new, STOP, g.breadth, divisors, rng)
+            describe(g, new, X)
+            count = g.n.offers
             # The push fades past the plan, or catching up would make hubs and join components.
-            fade = (1 + g.plans[i, 0]) / (1 + g.n.chosen)
+            fade = (1 + chooser.plan) / (1 + g.n.chosen)
             brake = np.exp(push * min(1, fade))
             for j in range(1, count):
-                if g.nodes[offers[j]].stubs < 0:
+                if g.nodes[g.offers[j]].stubs < 0:
                     divisors[j] *= brake
-            if g.n.chosen == 0 and g.nodes[new].group >= 0 and count > 1:
+            if g.n.chosen == 0 and chooser.group >= 0 and count > 1:
                 divisors[0] = 1e30  # it was reserved for a group, and so may not STOP at once
             hidden = X[:count] @ W
-            node = offers[pick(hidden, output_weights, divisors, rng)]
+            node = g.offers[pick(hidden, output_weights, divisors, rng)]
             if node == STOP:
                 break
             choose(g, new, node)
@@ -77,19 +78,20 @@ def pick(
     for i in range(len(hidden)):
         score = np.float32(0)
         for j in range(len(output_weights)):
-            score += max(hidden[i, j], np.float32(0)) * output_weights[j]
+            activation = max(hidden[i, j], np.float32(0))
+            score += activation * output_weights[j]
         bounded = min(max(float(score), -200), 200)
         odds[i] = np.exp(bounded) / divisors[i]
         total += odds[i]
-    if rng.random() * total < odds[0]:
-        return 0
 
     least = UNLIKELY * (total - odds[0])
-    odds[0] = 0
     for i in range(1, len(hidden)):  # make them a running total, without the unlikely
-        odds[i] = odds[i - 1] + odds[i] * (odds[i] > least)
+        if odds[i] < least:
+            odds[i] = 0
+        odds[i] += odds[i - 1]
     last = len(hidden) - 1
-    return np.searchsorted(odds[:last], rng.random() * odds[last], side="right")
+    luck = rng.random() * odds[last]
+    return np.searchsorted(odds[:last], luck, side="right")
 
 
 @inner
@@ -114,19 +116,14 @@ def replay(
     `answers` lists each node's true neighbours and then STOP. A watched step fills a row of `X` and
     of `divisors`: the true answer first, and then its rivals.
     """
-    width = X.shape[1]
-    offers = np.empty(2 * width, np.int64)
-    of_offers = np.empty(len(offers))
     new = g.n_observed
     row = 0
     for i, node in enumerate(answers):
         if i == 0 or answers[i - 1] == STOP:
             arrive(g, new)
         if is_watched[i]:
-            count = propose(g, new, node, width - 3, offers, of_offers, rng)
-            describe(g, new, offers[:count], X[row])
-            for j in range(count):
-                divisors[row, j] = of_offers[j]
+            propose(g, new, node, X.shape[1], divisors[row], rng)
+            describe(g, new, X[row])
             row += 1
         if node == STOP:
             join(g, new)
@@ -137,34 +134,33 @@ def replay(
 
 @compiled()
 def settle(g: Growth, rng: np.random.Generator) -> None:
-    """Join each node that still has stubs to the closest new nodes.
+    """Join each node that still has stubs to new nodes, near ones first.
 
     `regrow` leaves about a tenth of the stubs. This step meets them all, unless a cap or groups
     leave a node with no partner.
     """
     No = g.n_observed
-    n_new = len(g.plans)
+    n_new = len(g.nodes) - No
     for old in range(No):
         node = g.nodes[old]
         if node.stubs <= 0:
             continue
         # Let it choose its neighbours again, the latest first, and search from a few of them.
         g.n.chosen = g.n.explored = g.n.near = 0
-        for neighbour in g.neighbours[node.start : node.start + node.degree][::-1]:
+        end = node.start + node.degree
+        for neighbour in g.neighbours[node.start : end][::-1]:
             choose(g, old, neighbour)
         for _ in range(min(node.degree, 8)):
             explore(g, old)
+        # After those that the search has found, any new node will do.
         start = int(rng.random() * n_new)
-        tried = 0
-        while node.stubs > 0 and tried < n_new and g.n.edges < len(g.edges):
-            best = No + (start + tried) % n_new  # any new node, if none is near
-            closest = 0.0
-            for v in g.near[: g.n.near]:
-                if v >= No and g.nodes[v].closeness > closest and allowed(g, old, v):
-                    best = v
-                    closest = g.nodes[v].closeness
-            if allowed(g, old, best):
-                take_place(g, old, best)
-                link(g, old, best)
-                g.nodes[best].chosen_by = old
-            tried += closest == 0
+        for i in range(g.n.near + n_new):
+            if node.stubs == 0 or g.n.edges == len(g.edges):
+                break
+            v = No + (start + i) % n_new
+            if i < g.n.near:
+                v = g.near[i]
+            if v >= No and allowed(g, old, v):
+                take_place(g, old, v)
+                link(g, old, v)
+                g.nodes[v].chosen_by = old

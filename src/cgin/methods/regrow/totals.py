@@ -34,71 +34,97 @@ class EdgeTotals:
         whole = rehearsals[0].whole
         self.density_ratios: np.ndarray | float = 1.0
         if not isinstance(whole.mechanism, Selection):
-            lost = sum(map(_lost_edges, rehearsals))
-            alike = sum(_density(each.seen) * open_pairs(each.seen) for each in rehearsals)
-            self.density_ratios = (lost + 1) / (alike + 1)
+            lost = np.ones(3)
+            alike = np.ones(3)
+            for rehearsal in rehearsals:
+                kept = rehearsal.seen
+                lost += _lost_edges(rehearsal)
+                alike += _density(kept) * open_pairs(kept)
+            self.density_ratios = lost / alike
 
         self.crawl_ratio = 1.0
         true = whole.observed_degrees
         if is_weighable_crawl(rehearsals[0].seen) and true.any():
-            crawls = [replace(each.seen, degrees=true[each.kept]) for each in rehearsals]
-            estimate = np.mean([crawled_mean_degree(crawl) for crawl in crawls])
+            estimates = []
+            for rehearsal in rehearsals:
+                crawl = replace(rehearsal.seen, degrees=true[rehearsal.kept])
+                estimates.append(crawled_mean_degree(crawl))
+            estimate = np.mean(estimates)
             self.crawl_ratio = true.mean() / max(estimate, 1e-9)
 
     def __call__(self, seen: Observation) -> np.ndarray:
         """Return the three parts of the total for `seen`, averaged over any doubt about β."""
-        # Ties to a side's missing nodes go with their relative degree, and among them with both.
+        # Ties to missing nodes go with their relative degree, which differs by side.
         first, second = relative_degrees(seen, likely_betas(seen)).T
-        ratios = self.density_ratios * np.column_stack([second, first, first * second])
-        densities = np.minimum(ratios * _density(seen), 1)
-        totals = densities.mean(axis=0) * open_pairs(seen)
+        ratios = np.column_stack(
+            [
+                second,  # from side 0
+                first,  # from side 1
+                first * second,  # among the missing
+            ]
+        )
+        densities = self.density_ratios * ratios * _density(seen)
+        pairs = open_pairs(seen)
+        totals = densities.clip(max=1).mean(axis=0) * pairs
         if seen.degrees is None:
             return totals
 
         # The nodes of known degree bring their stubs, and the others keep their share of the rest.
         certain = _by_side(seen, np.nan_to_num(seen.stubs))
         size = seen.observed_degrees + 1
-        expected = totals[TO_OBSERVED].sum()
-        is_unknown = np.isnan(seen.stubs)
-        totals[TO_OBSERVED] *= _by_side(seen, size * is_unknown) / _by_side(seen, size).clip(1)
+        of_unknown = _by_side(seen, size * np.isnan(seen.stubs))
+        to_observed = totals[TO_OBSERVED]
+        expected = to_observed.sum()
+        to_observed *= of_unknown / _by_side(seen, size).clip(1)
         if isinstance(seen.mechanism, Selection) and expected:
             # Missing nodes with more ties to the observed than expected have more to each other.
-            totals[AMONG_MISSING] *= ((certain + totals[TO_OBSERVED]).sum() / expected) ** 2
+            found = np.sum(certain + to_observed)
+            totals[AMONG_MISSING] *= (found / expected) ** 2
         if is_weighable_crawl(seen):
             n_ends = crawled_mean_degree(seen) * self.crawl_ratio * seen.size
             uncertain = (n_ends - seen.adjacency.nnz) / 2 - certain.sum()
             totals *= max(uncertain, 0) / max(totals.sum(), 1e-9)
-        return np.append(certain, 0) + np.minimum(totals, open_pairs(seen))
+        return np.append(certain, 0) + np.minimum(totals, pairs)
 
 
 def open_pairs(seen: Observation) -> np.ndarray:
     """Count the pairs that could have a tie, in each of the three parts."""
-    Nm = seen.n_missing
-    if not seen.two_mode:
-        return np.array([seen.n_observed * Nm, 0, Nm * (Nm - 1) / 2])
     missing = np.bincount(seen.side_of[seen.n_observed :], minlength=2)
-    to_observed = _by_side(seen) * missing[::-1]
-    return np.append(to_observed, float(missing.prod()))
+    partners = missing[::-1] if seen.two_mode else missing
+    to_observed = _by_side(seen) * partners
+    return np.append(to_observed, _n_pairs(missing, seen.two_mode))
 
 
 def lost_neighbours(rehearsal: Split) -> np.ndarray:
     """Return how many neighbours each kept node lost."""
-    return rehearsal.whole.observed_degrees[rehearsal.kept] - rehearsal.seen.observed_degrees
+    true = rehearsal.whole.observed_degrees[rehearsal.kept]
+    return true - rehearsal.seen.observed_degrees
 
 
 def _lost_edges(rehearsal: Split) -> np.ndarray:
-    to_kept = _by_side(rehearsal.seen, lost_neighbours(rehearsal))
-    in_all = (rehearsal.whole.adjacency.nnz - rehearsal.seen.adjacency.nnz) / 2
-    return np.append(to_kept, in_all - to_kept.sum())
+    kept = rehearsal.seen
+    to_kept = _by_side(kept, lost_neighbours(rehearsal))
+    n_ends = rehearsal.whole.adjacency.nnz - kept.adjacency.nnz
+    return np.append(to_kept, n_ends / 2 - to_kept.sum())
 
 
 def _density(seen: Observation) -> float:
     """Return the share of the observed pairs that could have a tie, and do."""
-    No = seen.n_observed
-    n_pairs = _by_side(seen).prod() if seen.two_mode else No * (No - 1) / 2
+    n_pairs = _n_pairs(_by_side(seen), seen.two_mode)
     return seen.adjacency.nnz / 2 / max(n_pairs, 1)
 
 
-def _by_side(seen: Observation, values: np.ndarray | None = None) -> np.ndarray:
+def _n_pairs(counts: np.ndarray, two_mode: bool) -> float:
+    """Count the pairs that could have a tie, among so many nodes on each side."""
+    first, second = counts.astype(float)
+    if two_mode:
+        return first * second
+    return first * (first - 1) / 2
+
+
+def _by_side(
+    seen: Observation,
+    values: np.ndarray | None = None,
+) -> np.ndarray:
     """Count the observed nodes on each side, or add up their `values`."""
     return np.bincount(seen.side_of[: seen.n_observed], values, 2)
