@@ -33,11 +33,9 @@ FEATURES = (
     # How new it is: 22%, after a crawl.
     "is_new",
     "share_gained",
-    # What the true degrees say (17%), and for a node with a name, its chances of a tie.
+    # What the true degrees say (17%).
     "has_stubs",
     "log_stubs",
-    "log_appeal",
-    "log_mean_appeal",
     # How it stands to the neighbours chosen: 10% for paths, and 5% each for closeness and distance.
     "degree_gap",
     "in_other_component",
@@ -73,7 +71,6 @@ def describe(g: Growth, new: int, X: np.ndarray) -> None:
     # The new nodes still to come, and some more so that the last ones are not thrown.
     n_new = len(g.nodes) - g.n_observed
     to_come = len(g.nodes) - new + n_new / 4
-    has_name = len(g.appeals) > 0
     rows = X.view(ROW)
 
     for i, v in enumerate(g.offers[: g.n.offers]):
@@ -86,8 +83,6 @@ def describe(g: Growth, new: int, X: np.ndarray) -> None:
         x.progress = progress
         x.planned_clustering = chooser.planned_clustering
         x.intercept = 1
-        if has_name:
-            x.log_mean_appeal = np.log(g.total_appeal[new - 1] / new)
         if v == STOP:
             x.is_stop = 1
             continue
@@ -110,8 +105,6 @@ def describe(g: Growth, new: int, X: np.ndarray) -> None:
         if node.stubs > 0:
             x.has_stubs = 1
             x.log_stubs = np.log(node.stubs / to_come)
-        if has_name:
-            x.log_appeal = np.log(node.appeal)
 
         if step > 0:
             x.degree_gap = abs(x.log_degree - chosen_log_degree)

@@ -134,7 +134,7 @@ def replay(
 
 @compiled()
 def settle(g: Growth, rng: np.random.Generator) -> None:
-    """Join each node that still has stubs to new nodes, near ones first.
+    """Join each node that still has stubs to the closest new nodes.
 
     `regrow` leaves about a tenth of the stubs. This step meets them all, unless a cap or groups
     leave a node with no partner.
@@ -152,15 +152,19 @@ def settle(g: Growth, rng: np.random.Generator) -> None:
             choose(g, old, neighbour)
         for _ in range(min(node.degree, 8)):
             explore(g, old)
-        # After those that the search has found, any new node will do.
         start = int(rng.random() * n_new)
-        for i in range(g.n.near + n_new):
-            if node.stubs == 0 or g.n.edges == len(g.edges):
-                break
-            v = No + (start + i) % n_new
-            if i < g.n.near:
-                v = g.near[i]
-            if v >= No and allowed(g, old, v):
-                take_place(g, old, v)
-                link(g, old, v)
-                g.nodes[v].chosen_by = old
+        tried = 0
+        while node.stubs > 0 and tried < n_new and g.n.edges < len(g.edges):
+            best = No + (start + tried) % n_new  # any new node, if none is near
+            closest = 0.0
+            for v in g.near[: g.n.near]:
+                closeness = g.nodes[v].closeness
+                if v >= No and closeness > closest and allowed(g, old, v):
+                    best = v
+                    closest = closeness
+            if allowed(g, old, best):
+                take_place(g, old, best)
+                link(g, old, best)
+                g.nodes[best].chosen_by = old
+            if not closest:
+                tried += 1
