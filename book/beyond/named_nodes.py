@@ -126,7 +126,7 @@ show(
 # |:--|:--|
 # | The tie in return | Did $j$ name $i$? |
 # | Degrees | How popular and how outgoing are $i$ and $j$, and their neighbours? |
-# | Shared neighbours | Did the same people name both? Is $j$ a friend of $i$'s friends? |
+# | Shared neighbours | How many partners do $i$ and $j$ have in common? |
 # | Like ties | Did those whose ties resemble $i$'s name $j$? |
 # | Attributes | What are their values, and are they alike? Do their groups mix? |
 # | Look-alikes | Did those whose attributes most resemble $i$'s name $j$? |
@@ -244,7 +244,7 @@ table(pd.DataFrame(scores).T, "All-pairs AP on one split of the school.", digits
 # names them. A model that read this as unpopularity would give them almost no friends. Ours notices a
 # group with few or no respondents, and then does three things.
 #
-# - It judges the ties that a pupil received against those who could have sent them.
+# - It judges the ties that a pupil received against those of the rest of the form.
 # - It also rehearses by losing each of the other groups whole.
 # - It expects a small group to be denser than a large one.
 

@@ -19,7 +19,7 @@ from cgin.problem.observed.pairs import as_matrix
 MOST_DRAWS = 30
 COUNTED_TIES = 50_000
 # Under a tight cap, a draw may give a group too few nameless nodes to meet its true degrees.
-ATTEMPTS = 30
+ATTEMPTS = 20
 
 
 def fit(

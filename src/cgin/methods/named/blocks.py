@@ -1,7 +1,6 @@
 """Read matrices at a block of pairs, without ever holding a row for every node."""
 
 import numpy as np
-import pandas as pd
 from scipy.sparse import csr_array
 
 
@@ -17,8 +16,8 @@ class Block:
     """
 
     def __init__(self, i: np.ndarray, j: np.ndarray) -> None:
-        row, self.rows = pd.factorize(i)
-        column, self.columns = pd.factorize(j)
+        self.rows, row = _distinct(i)
+        self.columns, column = _distinct(j)
         self.cells = row * len(self.columns) + column
 
     def read(self, M: csr_array) -> np.ndarray:
@@ -29,3 +28,10 @@ class Block:
     def entries(self, M: csr_array) -> np.ndarray:
         """Return the entries (i, j) of a square matrix."""
         return self.read(M[self.rows])
+
+
+def _distinct(nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return what `numpy.unique` does with `return_inverse`, but without sorting."""
+    is_used = np.bincount(nodes) > 0
+    places = is_used.cumsum() - 1
+    return np.flatnonzero(is_used), places[nodes]

@@ -10,7 +10,7 @@ each with the relative error that it leaves in samples of four surveys.
 
 Their `shares` of the variance are taken in turn, each from what is left, as in breaking a stick. So
 they need not add up to 1: (0.5, 0.5, 0) gives a half, a quarter and nothing. The rest is each
-pair's own noise.
+pair's own noise. Fitting them, in place of fixing them, lowers the first two errors by a fifth.
 """
 
 from bisect import bisect_left
@@ -52,7 +52,8 @@ class Noise:
         chances = candidates.chances
         luck = rng.random(len(chances), np.float32)
         kept = np.flatnonzero(tuning.FLOOR * luck < chances)
-        self.pairs = pairs = candidates.pairs[kept]
+        pairs = candidates.pairs[kept]
+        self.pairs = pairs
         self.chances = chances[kept].clip(tuning.FLOOR)
         self.thresholds = ndtri(self.chances)
 
@@ -84,7 +85,8 @@ class Noise:
         place, leaning = rng.standard_normal(shape, np.float32)
         place = _unit_rows(place + U @ place)
         likely = as_matrix(self.pairs, n, self.chances)
-        centre = _unit_rows((likely + likely.T) @ place + place / 10)
+        likely += likely.T
+        centre = _unit_rows(likely @ place + place / 10)
         leaning -= np.vecdot(leaning, centre)[:, None] * centre
         for own, other in permutations(self.pairs.T):
             noise = np.vecdot(leaning[own], place[other])

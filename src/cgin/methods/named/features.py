@@ -37,18 +37,19 @@ class Features:
 
     def __init__(self, known: KnownPairs, covariates: Covariates) -> None:
         self.known = known
-        self.covariates = covariates
+        self.homophily = covariates.homophily
         self.nodes = nodes = covariates.whole.seen.positions_of(known.seen.names)
         like = np.where(known.answered, nodes, covariates.blanks_from[nodes])
         self.attributes = [each.of(nodes, like) for each in covariates.attributes]
         self.look_alikes = look_alike_weights(known, self.attributes)
         self.borrowed = borrowed_ties(known, self.look_alikes)
-        self.group_ties = [(each, *_group_ties(known.A, each.bins)) for each in self.attributes]
+        self.group_ties = [_group_ties(known.A, each.bins) for each in self.attributes]
         self.related = {
             name: RelatedPairs(relation, known)  # as far as this observation may know it
             for name, relation in covariates.related.items()
         }
         self.groups = covariates.away_grouping[nodes]
+        self.size_offsets = covariates.size_offsets[nodes]
         self.away = is_away(known.answered, self.groups)
 
         # Rows of length 1 over a node and its neighbours, so that products of two are cosines.
@@ -81,7 +82,7 @@ class Features:
         if self.groups.any():
             # The more ties keep to the groups, the less outsiders can tell of those within one.
             within = self._within_away(i, j)
-            trust = 1 - self.covariates.homophily * within
+            trust = 1 - self.homophily * within
             for name in columns:
                 columns[name] *= trust
             columns["within a group that is away"] = within
@@ -105,8 +106,7 @@ class Features:
 
     def offsets(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         """Return the part of each pair's log-odds that is not fitted."""
-        offsets = self.covariates.size_offsets[self.nodes]
-        return offsets[i] * self._within_away(i, j)
+        return self.size_offsets[i] * self._within_away(i, j)
 
     def are_near(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         """Say which pairs are within two steps, of which the first may be to a look-alike."""
@@ -131,7 +131,7 @@ class Features:
             is_counted = own != 0
             # Outsiders can tell who in a closed group is more active, but not how active all are.
             means = np.bincount(groups, own) / sizes
-            own -= self.covariates.homophily * self.away * means[groups]
+            own -= self.homophily * self.away * means[groups]
             columns[name] = own
             columns[f"neighbours' {name}"] = U @ own / (U @ is_counted + 1)
         return columns
@@ -155,7 +155,7 @@ class Features:
         return {
             "named by nodes with like ties": np.sqrt(share),
             "overlap of neighbourhoods": block.read(of_all),
-            "shared neighbours": np.log1p(shared / known.answered.mean()),
+            "shared neighbours": np.log1p(shared / known.answered.mean(dtype=np.float32)),
         }
 
     def _borrowed(self, block: Block) -> Columns:
@@ -167,11 +167,10 @@ class Features:
             "is a look-alike": np.sqrt(weight),
             "ties of look-alikes": block.entries(self.borrowed),
         }
-        for attribute, by_node, by_group in self.group_ties:
+        for attribute, (by_node, by_group) in zip(self.attributes, self.group_ties, strict=True):
             name = attribute.label
-            bins = attribute.bins
-            sources = bins[block.rows]
-            targets = bins[block.columns]
+            sources = attribute.bins[block.rows]
+            targets = attribute.bins[block.columns]
             for feature, table in [
                 (f"source's {name} with target", _affinity(by_node, sources, block.columns)),
                 (f"target's {name} with source", _affinity(by_node.T, block.rows, targets)),

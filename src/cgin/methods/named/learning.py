@@ -39,7 +39,7 @@ def fit(
     """
     # It learns the ties of nodes like the observed ones. `NamedTies` then allows for β.
     mechanism = seen.mechanism.at(0)
-    if getattr(mechanism, "groups", None) is not None:  # `rehearsals` adds the whole groups
+    if mechanism.groups is not None:  # `rehearsals` adds the whole groups
         mechanism = mechanism.without_traits()
     named = seen.without_nameless().with_mechanism(mechanism)
     return NamedTies(seen, learn(named, rng))

@@ -30,7 +30,8 @@ class Options(dict):
         arcs = np.vstack([sent, sent[:, ::-1]])
         i, j = arcs.T
         is_new = entries(self.known.U, i, j) == 0
-        arcs = arcs[is_new & self.known.unknown(i, j) & (self.room[i] > 0)]
+        has_room = self.room[i] > 0
+        arcs = arcs[is_new & has_room & self.known.unknown(i, j)]
         self[node] = arcs, entries(self.chances, *arcs.T) + tuning.LEAST_CHANCE
         return self[node]
 
@@ -72,7 +73,8 @@ class StubMatching:
             if not len(short):
                 break
             n_added += self._seek(self.rng.choice(short), may_take=True)
-        for node in dropped[n_added:]:  # as many ties as were drawn, if others have stubs to spare
+        # Keep as many ties as were drawn, as far as others have stubs to spare.
+        for node in dropped[n_added:]:  # or else draws would have about 6% too few ties
             if self.stubs[node]:
                 self._seek(node, may_take=False)
 
@@ -110,7 +112,8 @@ class StubMatching:
         arcs, weights = self.options[node]
         partners = arcs.sum(axis=1) - node
         allowed = ~np.isin(partners, list(self.joined[node]))
-        is_spare = allowed & np.logical_and(self.stubs[partners], self.room[arcs[:, 0]])
+        is_spare = allowed & (self.stubs[partners] > 0)
+        is_spare &= self.room[arcs[:, 0]] > 0
         has_spare = is_spare.any()
         if has_spare or not may_take:
             allowed = is_spare

@@ -43,9 +43,9 @@ def simple_rule(seen: Observation, rng: np.random.Generator) -> PairModel:
     pairs = known.all_unknown()
     i, j = pairs.T
     degree = known.U.sum(axis=1) + 0.5
-    relative_degree = (degree[i] + degree[j]) / (2 * degree.mean())
-    density = seen.arcs.nnz / (known.answered.sum() * seen.n_observed)
-    chances = np.minimum(density * relative_degree, 1)
+    degree /= degree.mean()
+    density = seen.arcs.nnz / len(seen.respondents) / seen.n_observed
+    chances = np.minimum(density * (degree[i] + degree[j]) / 2, 1)
     attributes = encode(seen.attributes.reindex(range(seen.size)))  # nameless nodes have none
     if attributes and len(pairs):
         nearest = look_alike_weights(known, attributes)
