@@ -59,13 +59,10 @@ class InTurn(LearntEdges):
         self.notes = first.notes + second.notes
 
     def rows(self, nodes: np.ndarray) -> np.ndarray:
-        n_named = self.seen.n_named
-        has_name = nodes < n_named
         open_named = self.seen.open_nodes[: -self.second.n_missing]
-        to_named = np.zeros((len(nodes), len(open_named)))
-        to_named[has_name] = self.first.rows(nodes[has_name])
+        from_named = self.first.rows(np.arange(self.seen.n_named))
         from_nameless = self.second.rows(open_named).T
-        to_named[~has_name] = from_nameless[nodes[~has_name] - n_named]
+        to_named = np.vstack([from_named, from_nameless])[nodes]
         return np.hstack([to_named, self.second.rows(nodes)])
 
     def missing_degrees(self) -> np.ndarray:

@@ -85,7 +85,7 @@ def _strength(known: KnownPairs, attribute: Attribute) -> float:
     return _excess(known, statistics, is_flag | (bins > 0))
 
 
-def _mixing(groups: np.ndarray) -> float:
+def _mixing(groups: np.ndarray) -> np.floating:
     """Return the root of χ², for the table of ties by the groups of their two ends."""
     first, second = groups.clip(max=GROUPS - 1)
     table = np.bincount(first * GROUPS + second, minlength=GROUPS**2)

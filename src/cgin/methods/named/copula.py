@@ -146,7 +146,7 @@ def fit_shares(
         closed = np.sum(partners @ rehearsed.U * partners)
         return closed / max(degree @ (degree - 1), 1)
 
-    def simulated(part: int, share: float) -> float:
+    def simulated(part: int, share: float) -> np.floating:
         shares[part] = share
         drawn = [moment(part, noise.ties(shares)) for noise in noises]
         return np.mean(drawn)

@@ -97,12 +97,10 @@ class StubMatching:
         """
         known = self.known
         owed = self.owed()
-        groups = 0 if known.groups is None else known.groups + 1
-        needed = np.zeros((2, np.max(groups) + 1))  # by each side, in each group
+        groups = np.zeros_like(owed) if known.groups is None else known.groups + 1
+        needed = np.zeros((2, groups.max() + 1))  # by each side, in each group
         np.maximum.at(needed, (known.sides, groups), owed)
-        offered = later.count
-        if known.two_mode:
-            offered = np.bincount(1 - later.sides, minlength=2)
+        offered = np.bincount(1 - later.sides, minlength=2) if known.two_mode else later.count
         spare = offered - needed.sum(axis=1)
         most = needed[known.sides, groups] + spare[known.sides]
         return np.flatnonzero(owed > most.clip(0))

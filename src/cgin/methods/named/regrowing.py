@@ -48,18 +48,17 @@ class AbsentNodes:
     """
 
     def __init__(self, model: PairModel) -> None:
-        self.seen = seen = model.seen
+        seen = model.seen
+        self.seen = seen
         chances = as_matrix(model.pairs, seen.size, model.chances)
         self.sent = chances[seen.n_observed :].toarray()
         self.received = chances.T[seen.n_observed :].toarray()
-        self.tied = self.sent + self.received
-        if seen.directed:
-            # As many ties are to be returned as among the respondents, as far as that can be.
-            respondents = seen.among(seen.respondents)
-            n_mutual = self.tied.sum() * (1 - 1 / max(respondents.ties_per_pair, 1))
-            most_mutual = np.minimum(self.sent, self.received)
-            mutual = most_mutual * min(n_mutual / max(most_mutual.sum(), 1e-9), 1)
-            self.tied = np.minimum(self.tied - mutual, 1)
+        # As many ties are to be returned as among the respondents, as far as that can be.
+        respondents = seen.among(seen.respondents)
+        arcs = self.sent + self.received
+        tied = arcs / max(respondents.ties_per_pair, 1)
+        least = np.maximum(self.sent, self.received)
+        self.tied = tied.clip(least, 1)
 
     def with_directions(self, edges: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """Turn edges (i, j) with j absent into one arc or two, each by its own chance."""

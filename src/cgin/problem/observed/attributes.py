@@ -252,7 +252,7 @@ def _category(name: Hashable, values: pd.Series) -> Attribute:
     else:
         axes = np.eye(count)
     axes = np.insert(axes, 0, 0, axis=0)  # for a blank
-    return Attribute(name, bins, np.float32(axes)[bins], is_category=True)
+    return Attribute(name, bins, axes.astype(np.float32)[bins], is_category=True)
 
 
 def _number(name: Hashable, values: pd.Series, part: str = "") -> Attribute:
