@@ -146,10 +146,10 @@ def fit_shares(
         closed = np.sum(partners @ rehearsed.U * partners)
         return closed / max(degree @ (degree - 1), 1)
 
-    def simulated(part: int, share: float) -> np.floating:
+    def simulated(part: int, share: float) -> float:
         shares[part] = share
         drawn = [moment(part, noise.ties(shares)) for noise in noises]
-        return np.mean(drawn)
+        return sum(drawn) / n_draws
 
     for part in (CLIQUE, NODE, CLIQUE, NODE, DYAD):  # each also moves the others' moments a little
         target = moment(part, rehearsed.pairs[tied])

@@ -13,6 +13,7 @@ MOST_LOG_ODDS = 12  # nothing that is unknown is certain
 
 # Features
 LOOK_ALIKES = 20  # the nearest by attributes, whose ties a node borrows. 10 and 30 do about as well
+RARE_SHARE = 0.003  # below this, the share of like nodes that name a target counts as about 0
 
 # Groups that are away
 SIZE_EXPONENT = 0.5  # in real surveys, ties within a group grow about as the root of its size
