@@ -9,7 +9,7 @@ from cgin.methods.regrow.arrivals import Arrivals
 from cgin.methods.regrow.consensus import line_up
 from cgin.methods.regrow.degrees import fill, node_features
 from cgin.methods.regrow.features import FEATURES, N_FEATURES
-from cgin.methods.regrow.growing import Grower, rehearsals_of, watch
+from cgin.methods.regrow.growing import DONOR, Grower, rehearsals_of, watch
 from cgin.methods.regrow.growing_graph import STOP
 from cgin.methods.regrow.scorer import gradients, train
 
@@ -49,11 +49,11 @@ def test_the_growing_graph_keeps_true_counts():
     assert sorted(sizes) == sorted(map(len, nx.connected_components(whole)))
 
 
-def plans_of(arrivals, expected, donors, kinds, monkeypatch):
+def plans_of(arrivals, expected, donors, monkeypatch):
     """Return what the `arrivals` plan, given these donors."""
     rng = np.random.default_rng(0)
     grower = Grower(rehearsals_of(cgin.observe(nx.path_graph(5), 1), 1, rng), rng)
-    grower.donors, grower.kinds = np.array(donors, float), np.array(kinds)
+    grower.donors = np.array(donors, DONOR)
     grown = []
     monkeypatch.setattr(steps, "regrow", lambda growth, *_: grown.append(growth))
     grower._grow(arrivals, expected, rng)
@@ -65,9 +65,9 @@ def test_new_nodes_share_the_expected_edges_by_the_relative_degrees_of_their_don
     # Side 0 has only a busy and clustered donor, and side 1 only a shy one.
     seen = cgin.observe(nx.davis_southern_women_graph(), {0: 1, 1: 2})
     arrivals = Arrivals(seen, np.random.default_rng(0))
-    sides = seen.sides[arrivals.nodes]
-    donors, kinds = [(3, 0.9), (1, 0.1)], [arrivals.kinds[sides == side][0] for side in (0, 1)]
-    plan, clustering = plans_of(arrivals, 2.0 + 2 * sides, donors, kinds, monkeypatch)
+    sides = arrivals.sides
+    donors = [(3, 0.9, 0, 1), (1, 0.1, 1, 1)]
+    plan, clustering = plans_of(arrivals, 2.0 + 2 * sides, donors, monkeypatch)
     assert plan == pytest.approx(np.where(sides, 40 / 14, 60 / 14))
     assert clustering == pytest.approx(np.where(sides, 0.1, 0.9))
 
@@ -76,10 +76,11 @@ def test_nodes_expected_to_be_hubs_take_after_the_hidden_hubs(monkeypatch):
     # The hidden leaves had no clustering, and the hidden hubs were in cliques.
     seen = cgin.observe(nx.path_graph(100), 400)
     chances = np.outer(np.tile([1, 50], 200), np.full(500, 1 / 500))
-    arrivals, hidden = (Arrivals(seen, np.random.default_rng(seed), chances) for seed in (0, 1))
-    donors = np.column_stack([np.ones(400), hidden.usual > 25])
-    _, clustering = plans_of(arrivals, arrivals.usual, donors, hidden.kinds, monkeypatch)
-    assert (clustering == (arrivals.usual > 25)).all()
+    arrivals = Arrivals(seen, np.random.default_rng(0), chances)
+    donors = [(1, 0, 0, 1), (1, 1, 0, 50)]
+    _, clustering = plans_of(arrivals, arrivals.usual, donors, monkeypatch)
+    is_hub = arrivals.usual > 25
+    assert clustering[is_hub].mean() > 0.9 and clustering[~is_hub].mean() < 0.1
 
 
 def test_new_nodes_are_of_both_kinds_where_the_observed_are():

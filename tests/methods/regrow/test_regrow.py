@@ -100,7 +100,8 @@ def test_expected_missing_degree_is_calibrated_and_agrees_with_draws(fire):
 
 
 def test_samples_keep_the_clustering(fire):
-    found = np.mean([nx.average_clustering(result.sample()) for result, _ in fire])
+    samples = [result.sample(seed) for result, _ in fire for seed in range(20)]
+    found = np.mean([nx.average_clustering(sample) for sample in samples])
     assert found == pytest.approx(nx.average_clustering(fire[0][1].graph), rel=0.1)
 
 

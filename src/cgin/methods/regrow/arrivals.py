@@ -14,16 +14,14 @@ class Arrivals:
 
     Attributes
     ----------
-    nodes : numpy.ndarray
-        The position in `seen` of each.
+    nodes, sides : numpy.ndarray
+        The position in `seen` of each, and its side.
     order : numpy.ndarray
         The positions of the observed nodes, and then `nodes`.
     chances : numpy.ndarray
         A row for each of `nodes`, and a column for each of `order`. The nameless have no rows.
     usual : numpy.ndarray
         The degree to expect of each. The nameless are all alike, and have 1.
-    kinds : numpy.ndarray
-        A number for each, which is close for nodes of the same side and a like usual degree.
     """
 
     def __init__(
@@ -35,15 +33,13 @@ class Arrivals:
         rows = rng.permutation(seen.n_missing)
         self.seen = seen
         self.nodes = seen.n_observed + rows
+        self.sides = seen.side_of[self.nodes]
         self.order = np.append(np.arange(seen.n_observed), self.nodes)
         self.chances = np.empty((0, 0))
         self.usual = np.ones(len(rows))
         if chances is not None:
             self.chances = chances[np.ix_(rows, self.order)]
             self.usual = self.chances.sum(axis=1).clip(1)
-        self.kinds = np.log(self.usual)
-        self.kinds += rng.random(len(rows))  # so that a node has other donors in other draws
-        self.kinds += 100 * seen.side_of[self.nodes]  # which keeps the sides far apart
 
     def lay_out(
         self,

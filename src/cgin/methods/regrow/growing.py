@@ -12,9 +12,16 @@ from cgin.methods.regrow.features import N_FEATURES
 from cgin.methods.regrow.growing_graph import STOP
 from cgin.methods.regrow.scorer import train
 from cgin.methods.regrow.totals import AMONG_MISSING, TO_OBSERVED
-from cgin.methods.tie_values import nearest
 from cgin.networks.statistics import clustering
 from cgin.problem import Observation, Split, rehearse
+
+# A node that was hidden in a rehearsal.
+DONOR = [
+    ("relative_degree", float),  # its degree over its usual degree
+    ("clustering", float),
+    ("side", float),
+    ("usual", float),
+]
 
 
 def rehearsals_of(
@@ -41,9 +48,8 @@ class Grower:
     ----------
     layers : tuple of numpy.ndarray
         The weights of the scorer.
-    donors, kinds : numpy.ndarray
-        For each node that was hidden: a row with its degree over its usual degree, and its
-        clustering; and its kind, as in `Arrivals`. Each new node takes its plan from one, as in
+    donors : numpy.ndarray
+        A `DONOR` for each node that was hidden. Each new node takes its plan from one, as in
         hot-deck imputation, since a hub and a member of a clique differ from their first step.
     breadth : int
         How many candidates a step is offered.
@@ -65,10 +71,9 @@ class Grower:
             for rehearsal, own in zip_longest(rehearsals, chances)
         ]
         columns = zip(*watched, strict=True)
-        X, divisors, self.donors, self.kinds = map(np.concatenate, columns)
-        if not len(self.kinds):  # the network is too small to spare a node
-            self.donors = np.array([(1.0, 0.0)])
-            self.kinds = np.ones(1)
+        X, divisors, self.donors = map(np.concatenate, columns)
+        if not len(self.donors):  # the network is too small to spare a node
+            self.donors = np.array([(1, 0, 0, 1)], DONOR)
         self.layers = train(X, divisors, rng, n_ends)
 
     def draw_absent(
@@ -108,12 +113,10 @@ class Grower:
     ) -> np.ndarray:
         """Add the `arrivals`, each of which is `expected` to choose so many earlier nodes."""
         n_edges = expected.sum()
-        # Each takes after a donor of the nearest kind, so that a likely hub takes after a hub.
-        # Their relative degrees share out the edges again.
-        plans = self.donors[nearest(self.kinds, arrivals.kinds)]
-        wanted = plans[:, 0]
-        wanted *= expected
+        donors = self._donors_for(arrivals, rng)
+        wanted = expected * donors["relative_degree"]
         wanted *= n_edges / max(wanted.sum(), 1e-9)
+        plans = np.column_stack([wanted, donors["clustering"]])
 
         n_stubs = np.nansum(arrivals.seen.stubs)
         # The edges that true degrees call for are certain to come, and so are not paced.
@@ -127,6 +130,25 @@ class Grower:
         edges = growth.edges[: growth.n["edges"]]
         return np.sort(arrivals.order[edges])
 
+    def _donors_for(
+        self,
+        arrivals: Arrivals,
+        rng: np.random.Generator,
+    ) -> np.ndarray:
+        """Draw a donor for each of the `arrivals`, from its own side if there is one."""
+        sides = arrivals.sides
+        donors = rng.choice(self.donors, len(sides))
+        for side in np.unique(self.donors["side"]):
+            alike = self.donors[self.donors["side"] == side]
+            on_side = sides == side
+            donors[on_side] = rng.choice(alike, on_side.sum())
+        # Deal them in order of usual degree, so that a likely hub takes after a hub. Giving each
+        # the donor of the nearest usual degree leaves the degrees 1 to 2% too even.
+        givers = np.lexsort([donors["usual"], sides])
+        takers = np.lexsort([arrivals.usual, sides])
+        donors[takers] = donors[givers]
+        return donors
+
 
 def watch(
     rehearsal: Split,
@@ -137,7 +159,7 @@ def watch(
 ) -> tuple[np.ndarray, ...]:
     """Put the hidden nodes back in a random order, and record about `n_choices` of their steps.
 
-    Return `X` and `divisors`, as `train` takes them, and the `donors` and `kinds` of `Grower`.
+    Return `X` and `divisors`, as `train` takes them, and the hidden nodes as donors.
     """
     arrivals = Arrivals(rehearsal.seen, rng, chances)
     whole = rehearsal.whole
@@ -174,6 +196,11 @@ def watch(
     steps.replay(growth, answers, is_watched, X, divisors, rng)
 
     degree = whole.observed_degrees[hidden] + 0.1  # so that no node's share is 0
-    relative_degree = degree * noise / arrivals.usual
-    donors = np.column_stack([relative_degree, planned_clustering])
-    return X, divisors, donors, arrivals.kinds
+    columns = [
+        degree * noise / arrivals.usual,
+        planned_clustering,
+        arrivals.sides,
+        arrivals.usual,
+    ]
+    donors = np.column_stack(columns).view(DONOR)
+    return X, divisors, donors.ravel()
