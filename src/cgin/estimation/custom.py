@@ -80,13 +80,14 @@ class OwnStatistic:
         self.notes: set[str] = set()
         try:
             value = self._apply(seen)
-            self.observed = observed = self._by_row(value)
+            self.observed = self._by_row(value)
         except Exception as error:
             raise ValueError(
                 f"The statistic {name!r} failed on the observed graph, with {error!r}. It must "
                 f"take a NetworkX {'Di' * seen.directed}Graph and return a number."
             ) from error
         self.has_keys = hasattr(value, "keys")
+        observed = pd.Series(self.observed)
         kind = observed.dtype.kind
         is_per_node = self.has_keys and set(value.keys()) == set(seen.nodes)
         if kind not in "biuf" or is_per_node:
@@ -105,27 +106,29 @@ class OwnStatistic:
     def __call__(self, part: Observation) -> dict[str, float]:
         """Return the values by row, or none if the function fails."""
         self.calls += 1
-        found = self.observed
-        if part is not self.seen:
-            try:
-                found = self._by_row(self._apply(part)).astype(float)
-            except Exception:
-                return {}
-        found = found.where(np.isfinite(found))
-        if not self.has_keys and found.count() and len(found) != len(self.observed):
+        try:
+            found = self.observed if part is self.seen else self._by_row(self._apply(part))
+            found = {row: np.float64(x) for row, x in found.items()}
+        except Exception:
+            return {}
+        is_resized = not self.has_keys and len(found) != len(self.observed)
+        if is_resized and any(map(np.isfinite, found.values())):
             raise ValueError(
                 f"The statistic {self.name!r} returned {len(self.observed)} values for one graph "
                 f"and {len(found)} for another. Pad or cut it to one length."
             )
-        if self.is_tally:
-            return dict.fromkeys(self.observed.index, 0) | found.to_dict()
-        return found.reindex(self.observed.index).to_dict()
+        if self.is_tally:  # so that an empty tally does not pass for a failure
+            return dict.fromkeys(self.observed, 0) | found
+        return found
 
     def rows(self, results: np.ndarray) -> Iterator[tuple[str, tuple]]:
         """Yield each row's name, with its values on all the graphs, its bounds and its note."""
         table = pd.DataFrame([*results], dtype=float)
+        table = table.where(np.isfinite(table))
         if self.is_tally:  # a key that the observed graph lacks gets a row too
             table = table.fillna(0).where(table.count(axis=1) > 0)
+        else:
+            table = table[[*self.observed]]
         for row, values in table.items():
             notes = [*self.notes]
             undefined = self.calls - values.count()
@@ -149,13 +152,13 @@ class OwnStatistic:
         self.notes.add("measured on the largest component of a graph in pieces")
         return value
 
-    def _by_row(self, value: Any) -> pd.Series:
+    def _by_row(self, value: Any) -> dict[str, Any]:
         """Return a number, a vector, a dict, a dict of dicts or a table, by the names of rows."""
         if isinstance(value, pd.DataFrame):
             value = value.to_dict("index")
         if not hasattr(value, "keys"):
             if np.size(value) == 1:
-                return pd.Series(np.ravel(value), [self.name])
+                return {self.name: np.ravel(value)[0]}
             value = dict(enumerate(value))
         rows: dict = {}
         for key, entry in value.items():
@@ -165,7 +168,7 @@ class OwnStatistic:
                 rows |= {f"{self.name}[{key}, {inner}]": x for inner, x in entry.items()}
             else:
                 rows[f"{self.name}[{key}]"] = entry
-        return pd.Series(rows)
+        return rows
 
 
 def _bounds_by_sign(values: pd.Series) -> tuple[float, float]:

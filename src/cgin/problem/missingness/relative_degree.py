@@ -193,9 +193,11 @@ def _tilt_with_hub(
 
     Where hubs go first, the largest leave no donor. So add one of twice the largest degree.
     """
-    degree, count = np.unique(donors, return_counts=True)
+    count = np.bincount(donors)
+    (degree,) = count.nonzero()
+    count = count[degree]
     true = predicted_degrees(degree, lost, donors)
     odds = (true + 1) ** betas[:, None]
-    of_hub = betas.clip(0) * 2.0**betas * odds.max(axis=1)
+    of_hub = np.maximum(betas, 0) * 2.0**betas * odds.max(axis=1)
     total = odds @ (count * degree) + of_hub * 2 * degree[-1]
     return total / (odds @ count + of_hub) / donors.mean()
