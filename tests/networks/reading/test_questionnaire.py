@@ -679,3 +679,13 @@ def test_words_beside_numbers_are_no_further_choice(read):
 def test_the_heading_source_shows_the_respondent_of_a_small_table(read):
     graph = read("Id,Source,Target\n7,Ana,Bo\n8,Bo,Cy\n9,Cy,Ana\n10,Dev,Ana\n", format="adjlist")
     assert set(graph.edges) == {("Ana", "Bo"), ("Bo", "Cy"), ("Cy", "Ana"), ("Dev", "Ana")}
+
+
+def test_a_numbered_choice_is_not_taken_for_the_respondent_of_a_small_form(read):
+    ties = {"Ana": ["Eli", "Fay"], "Bo": ["Fay", "Gus"], "Cy": ["Gus", "Eli"], "Dev": ["Hal"]}
+    rows = [["3/4/2026 9:00:00", name, *ties[name]] for name in ties]
+    survey = text([["Time", "You", "Pal 1", "Pal 2"], *rows])
+    with pytest.raises(ValueError, match="too few have answered"):
+        read(survey, format="adjlist")
+    graph = read(survey, format="adjlist", columns="You,3,4")
+    assert set(graph.edges) == {(name, other) for name in ties for other in ties[name]}

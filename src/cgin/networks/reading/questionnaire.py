@@ -180,9 +180,8 @@ def _together(own: Columns, singles: Questions, is_plain: bool = False) -> Quest
     else:
         numbered = series(own)
         key = max(own, key=lambda column: column not in numbered and is_unique(column))
-        choices = numbered or [
-            c for c in own if c.head and c.numeric == key.numeric and c is not key
-        ]
+        alike = [column for column in own if column.head and column.numeric == key.numeric]
+        choices = [column for column in numbered or alike if column is not key]
         answers = [cell for column in choices for cell in column.filled]
         is_sure = is_plain and 0 < len(answers) <= 5 * len(set(answers))  # or they are ticks
     if not is_sure:

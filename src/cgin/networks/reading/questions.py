@@ -75,10 +75,13 @@ def name_splitter(people: Names) -> Callable:
 
 def find_questions(columns: Columns, given: Columns) -> Questions:
     """Return the questions of the `given` key, or else of the one that they bear out best."""
-    keys = given or list(filter(is_unique, columns))
+    # Among few answers, one of a numbered series would pass for the key by chance.
+    stems = Counter(map(_stem, columns))
+    likely = [c for c in columns if stems[_stem(c)] == 1 or len(c.names) >= FEW]
+    keys = given or list(filter(is_unique, likely))
     found = [question for key in keys[:MAX_KEYS] for question in _questions(columns, key)]
     if not found and not given:  # there may be a row for each wave, or for each person named
-        keys = [column for column in columns if 0.05 < _variety(column) < UNIQUE]
+        keys = [column for column in likely if 0.05 < _variety(column) < UNIQUE]
         for key in keys[:MAX_KEYS]:
             found += [q for q in _questions(columns, key) if _may_repeat(q, key is columns[0])]
     best = max(found, key=_rank, default=None)
