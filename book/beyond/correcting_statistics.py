@@ -137,7 +137,7 @@ source(intervals.margins)
 #
 # - Extrapolation takes $k$ steps, so its squared error counts $k$ times.
 # - A rehearsal draws only one sample, whose own noise doubles its squared error, so we take that out. A large
-#   network can afford only one sample in all, and then the variance between rehearsals stands in for $B$.
+#   network affords under four samples in all, and then $B$ is at least the variance between rehearsals.
 # - For mean degree, algebra replaces extrapolation. Under uniform loss each neighbour of an observed node
 #   survives with the chance $(N_o - 1) / (N - 1)$, so we divide by that, or take the true degree if it is known.
 # - Extrapolation knows nothing of true degrees. It is dropped if they show that the rehearsals lose under half

@@ -29,7 +29,11 @@ def ends(seen=SEEN, **changed):
     ("changed", "below", "above"),
     [
         ({}, 0, 0),
-        ({"once": [-9, -11] * 2, "once_sampled": [1, -1] * 2}, T * 0.8**0.5, T * 0.8**0.5),
+        (
+            {"once": [-9, -11] * 2, "once_sampled": [1, -1] * 2, "sampled": [10] * 4},
+            T * 0.8**0.5,
+            T * 0.8**0.5,
+        ),
         ({"sampled": [9, 11]}, T * 2**0.5, T * 2**0.5),
         ({"sampled": [13, 13], "once_sampled": [1] * 4}, 0, 3),
         # With one sample, the variance between the four rehearsals, 4/3, stands in for B.
@@ -42,6 +46,10 @@ def ends(seen=SEEN, **changed):
 )
 def test_each_term_of_the_rule_by_hand(changed, below, above):
     assert ends(**changed) == pytest.approx([10 - below, 10, 10 + above], abs=1e-5)
+
+
+def test_two_samples_that_agree_by_luck_do_not_narrow_the_interval():
+    assert ends(once=[-9, -11] * 2)[2] == pytest.approx(10 + T * (4 / 3) ** 0.5)
 
 
 def test_routes_are_weighed_inversely_to_their_squared_errors():

@@ -113,7 +113,7 @@ def _estimates(
     answered = rehearsed.state == ANSWERED
     of_extrapolation, of_samples = mean(errors.T[answered] ** 2)
     weight = 0 if is_rough else intervals.weight_of_samples(steps * of_extrapolation, of_samples)
-    weights = [1 - weight, weight]
+    weights = np.array([1 - weight, weight])
     estimate = np.average(answers, 0, weights)
     guesses = np.average(tried, 0, weights)
 

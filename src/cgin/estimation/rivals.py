@@ -70,7 +70,7 @@ def _loss_made_the_pieces(seen: Observation, rng: np.random.Generator) -> bool:
     return not seen.impossible and made > np.unique(pieces).size / 4
 
 
-def _bridges(sample: Observation, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+def _bridges(sample: Observation, rng: np.random.Generator) -> tuple:
     """Return a node of every other piece, and for each a random partner in the largest."""
     pieces = _pieces(sample)
     largest = np.bincount(pieces).argmax()

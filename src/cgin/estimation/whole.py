@@ -75,8 +75,10 @@ class Line:
         # The margins: variances that add up, and rival answers that must be reached.
         share, steps = rehearsed_loss(record.seen)
         errors = self._mixed(extrapolated.errors, sampled.errors)
-        # One sample has no variance to show. That between rehearsals stands in for it.
-        between = sampled.variance if len(record["sampled"]) > 1 else extrapolated.variance
+        # Few samples may agree by luck, so the variance between rehearsals is a floor for theirs.
+        between = sampled.variance
+        if len(record["sampled"]) < FEWEST_REHEARSALS:
+            between = np.fmax(between, extrapolated.variance)
         variances = {
             "rehearsals": steps * (1 - share) * mean(errors**2),  # κ R
             "bias": steps * (steps - 1) * mean(errors) ** 2,
