@@ -220,8 +220,8 @@ table(
 # [a size limit](interface#size-limits).
 #
 # Speed is not accuracy. The defaults were tuned on networks of a few thousand nodes at most, so on
-# a large one, run `cgin evaluate` before you trust them. C-GIN and G-GCN accept `device="cuda"`, but we
-# have not run them on a GPU.
+# a large one, run `cgin evaluate` before you trust them. C-GIN and G-GCN can also train on a GPU, with
+# `device="cuda"`. That pays with the authors' training, whose loss covers all pairs. The figures here are all from the CPU.
 #
 # ## Summary
 #

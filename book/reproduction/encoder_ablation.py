@@ -139,10 +139,6 @@ table(
     caption="""With the authors' training: GIN's mean score less that of its best rival, which is
     named in brackets. A negative number means that the rival is ahead. From the stored runs above.""",
 )
-if len(splits) == 1:
-    say(
-        "One network cannot decide a statement about real networks in general, so those tests stay open."
-    )
 
 # %% [markdown]
 # On the Watts–Strogatz ring, every rival does worse than a coin with the authors' training. The paper reports

@@ -169,8 +169,7 @@ assert (ALIKE, claims.ABOUT_ZERO) == (0.02, 0.05)
 #
 # The last line is Welch and Satterthwaite's, and widens the interval when a network with few splits is noisy. With
 # one network, this is the paired t-test above. The interval covers the luck of the splits on *these* networks, and
-# says nothing of how another network would come out. So a statement that begins "Averaged over real networks" stays
-# open while it rests on only one.
+# says nothing of how another network would come out.
 #
 # ## The plan
 #
@@ -182,7 +181,8 @@ assert (ALIKE, claims.ABOUT_ZERO) == (0.02, 0.05)
 #
 # A second plan came later. Under the authors' training, the rules for γ had been run on only two real networks, and
 # the encoders on one. That plan runs them on all five: five splits each, or three on Power and Cora, where a run takes
-# minutes. A network counts once it has all its runs. We fixed the mean over networks before we read any of them.
+# minutes. We fixed the mean over networks before we read any of them. Twenty of Cora's 27 runs were trained on a GPU,
+# from the same splits and first weights as on a CPU. It rounds differently, so their digits will not repeat exactly.
 #
 # **The first five splits chose which cells were extended**, and they count among the twenty. A test that those five
 # had decided by luck got no second look, unless it shares its cells with an open one. So more than one
@@ -195,7 +195,7 @@ assert (ALIKE, claims.ABOUT_ZERO) == (0.02, 0.05)
 serves = {
     further: listed(n for n, claim in claims.CLAIMS.items() if claim.chapter == experiment)
     for experiment, further in plan.EXPERIMENTS.items()
-} | dict.fromkeys(plan.ABLATIONS.values(), "7 and 8")
+} | {plan.real_ablations: "7 and 8"}
 status = pd.DataFrame(
     {
         "experiment": f"`{further.__name__}`",

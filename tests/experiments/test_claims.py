@@ -12,7 +12,6 @@ from cgin.experiments import (
     claims,
     load_results,
     load_scores,
-    plan,
     published,
     reproduce,
     tasks,
@@ -156,23 +155,7 @@ def test_stored_results_are_exactly_the_declared_grids():
     for name, experiment in EXPERIMENTS.items():
         stored = read_rows(results_folder() / f"{name}.csv")
         declared = [run.key for run in experiment()]
-        if experiment in plan.ABLATIONS.values():  # these may be unfinished
-            declared = [key for key in declared if key in stored]
         assert list(stored) == declared, name
-
-
-def test_an_unfinished_ablation_can_be_verified_but_not_a_stale_one(declare, monkeypatch):
-    def plan_it(seeds):
-        declare("ablations_cora", seed=seeds)
-        monkeypatch.setitem(plan.ABLATIONS, "cora", EXPERIMENTS["ablations_cora"])
-
-    plan_it([0])
-    reproduce(jobs=1)
-    plan_it([0, 1])
-    assert [check.passed for check in verify(5, jobs=1)] == [True]
-    plan_it([1, 2])
-    with pytest.raises(ValueError, match="out of date"):
-        verify(1, jobs=1)
 
 
 def test_no_verdict_rests_on_part_of_an_experiment(declare, tmp_path):

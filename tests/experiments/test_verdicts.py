@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 from functools import cache
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -87,7 +87,7 @@ def as_released(scores, experiment):
 def store(monkeypatch):
     """Stored results by experiment, to be filled by the test."""
     scores = {}
-    monkeypatch.setattr(evidence, "_if_whole", scores.get)
+    monkeypatch.setattr(evidence, "stored_scores", scores.get)
     monkeypatch.setattr(evidence, "load_results", measured)
     monkeypatch.setattr(claims, "load_results", scores.get)
     return scores
@@ -108,7 +108,7 @@ def judge(store, number, sign=1, noise=0.001):
     if experiment == "real_networks":
         ours = ours[ours.fraction == 0.2]
     store[RELEASED[experiment]] = as_released(ours, experiment)
-    store[plan.PLANNED[experiment]] = ours[:0]
+    store[plan.PLANNED[experiment]] = store["real_ablations"] = ours[:0]
 
 
 def extend(store, number, sign=1):
@@ -117,6 +117,8 @@ def extend(store, number, sign=1):
     planned, released = plan.PLANNED[experiment], RELEASED[experiment]
     store[planned] = made_up(experiment, sign, declared_by=planned)
     store[released] = made_up(experiment, declared_by=released)
+    if experiment in ABLATED:
+        store["real_ablations"] = made_up(experiment, declared_by="real_ablations")
 
 
 def sizes(number, view=USUAL):
@@ -199,35 +201,15 @@ def test_both_trainings_are_judged_on_the_same_networks(store):
     assert claims.left_out(7) == ["co-author", "bio-s", "bio-d", "cora"]
 
 
-SPLITS_OF = {"bio-d": 5, "bio-s": 5, "power": 3, "cora": 3}
-
-
-@pytest.mark.parametrize(
-    "whole", [names for size in range(5) for names in combinations(SPLITS_OF, size)], ids=" ".join
-)
-def test_a_network_counts_once_its_ablations_are_whole(store, whole):
-    def finish(number):
+def test_the_ablations_count_each_split_of_all_five_networks_once(store):
+    # Bio_D's rules for γ are in two experiments.
+    for number, splits in {7: [21, 51, 21, 51], 8: [36, 36, 36, 5, 5]}.items():
         judge(store, number)
         extend(store, number)
-        for network in whole:
-            name = plan.ABLATIONS[network].__name__
-            store[name] = made_up(claims.CLAIMS[number].chapter, declared_by=name)
-        return lacking(number)
-
-    def command(networks):
-        due = [name for name in grids.REAL if name in networks and name not in whole]
-        return " ".join(f"ablations_{name.replace('-', '_')}" for name in due)
-
-    # Bio_D's rules for γ were among the first runs, so its splits must not count twice.
-    note, due = finish(7), command(["bio-s", "power", "cora"])
-    further = sum(SPLITS_OF[network] for network in whole if network != "bio-d")
-    assert sizes(7) == [10 + further, 40 + further] * 2 and outcomes(7) == "ssss"
-    assert f"`cgin reproduce {due}`" in note if due else note == ""
-
-    note, due = finish(8), command(SPLITS_OF)
-    assert sizes(8) == [20 + sum(map(SPLITS_OF.get, whole))] * 3 + [5, 5]
-    assert outcomes(8) == outcomes(8, View("ours")) == ("sssss" if whole else "oooss")
-    assert f"`cgin reproduce {due}`" in note if due else note == ""
+        assert sizes(number) == splits
+        assert claims.evidence(number).networks[0] == 5
+        assert set(outcomes(number)) == set(outcomes(number, View("ours"))) == {"s"}
+        assert lacking(number) == ""
 
 
 def test_g_gcn_has_its_authors_training_too(store):
@@ -244,7 +226,7 @@ SPLITS = {
     4: ([20, 20, 20, 5, 5],) * 3,
     5: ([5, 20, 5, 20],) * 3,
     6: ([31, 31],) * 3,
-    7: ([10, 40, 10, 40], [40] * 4, [55] * 4),
+    7: ([21, 51, 21, 51], [55] * 4, [55] * 4),
     9: ([40] * 5, [40] * 4, [80] * 4),
 }
 
@@ -256,16 +238,15 @@ def test_a_test_has_all_the_splits_that_its_cells_share(store, number):
     views = View(), View("ours"), View("ours", paired=False)
     assert tuple(sizes(number, view) for view in views) == SPLITS[number]
     assert {outcome for view in views for outcome in outcomes(number, view)} == {"s"}
-    assert set(sizes(number, View(extended=False))) == {{6: 7, 7: 10, 9: 10}.get(number, 5)}
+    assert set(sizes(number, View(extended=False))) == {{6: 7, 7: 21, 9: 10}.get(number, 5)}
 
 
 def test_an_average_weighs_networks_alike_and_uses_all_the_splits_of_each(store):
     judge(store, 7)
     extend(store, 7, sign=-1)
-    paired, whole = (claims.evidence(7, View("ours", paired))["mean"] for paired in (True, False))
+    found = claims.evidence(7, View("ours"))["mean"]
     extended = (5 * 0.1 - 15 * 0.1) / 20  # on each of two networks, and 0.1 on the other three
-    assert paired[1] == pytest.approx(extended, abs=0.002)
-    assert whole[1] == pytest.approx((2 * extended + 3 * 0.1) / 5, abs=0.002)
+    assert found[1] == pytest.approx((2 * extended + 3 * 0.1) / 5, abs=0.002)
 
 
 def test_each_generated_network_is_one_point_at_its_own_reachable_cc(store):

@@ -88,11 +88,11 @@ def encoders(view: View) -> Tests:
     ring = auc.loc[["ws"]]
     found = stratified_interval(real.gin - real.drop(columns="gin").mean(axis=1))
     statement = "Averaged over real networks, the others match GIN's AUC"
-    yield Test(statement, "GIN − mean of the others", found, -ALIKE, ALIKE, general=True)
+    yield Test(statement, "GIN − mean of the others", found, -ALIKE, ALIKE)
     for metric, name in [("ap", "balanced AP"), ("ap_all_pairs", "all-pairs AP")]:
         gap, best = lead(view.table("encoder_ablation", "encoder", metric=metric).drop("ws"), "gin")
         statement = f"Averaged over real networks, GIN has the best {name}"
-        yield _contest(statement, f"GIN − {label(best)}", gap, general=True)
+        yield _contest(statement, f"GIN − {label(best)}", gap)
     gap, best = lead(ring.drop(columns="tag"), "gin")
     yield _contest("On Watts–Strogatz, GCN, GAT and SGC fall behind", f"GIN − {label(best)}", gap)
     found = t_interval(ring.gin - ring.tag)
@@ -192,9 +192,8 @@ def verdicts(view: View = USUAL) -> pd.Series:
     return pd.Series(found, name="verdict").rename_axis("claim")
 
 
-def _contest(statement: str, quantity: str, gap: pd.Series, general: bool = False) -> Test:
-    found = stratified_interval(gap)
-    return Test(statement, quantity, found, above=0, contest=True, general=general)
+def _contest(statement: str, quantity: str, gap: pd.Series) -> Test:
+    return Test(statement, quantity, stratified_interval(gap), above=0, contest=True)
 
 
 def _winners(wide: pd.DataFrame, winners: dict[str, str]) -> Tests:

@@ -5,7 +5,7 @@ from functools import cache
 
 import pandas as pd
 
-from cgin.experiments.plan import ABLATIONS, PLANNED
+from cgin.experiments.plan import PLANNED
 from cgin.experiments.results import as_frame, load_results, tidy_scores
 from cgin.experiments.store import ResultsFile, read_rows, results_file
 from cgin.labels import label
@@ -118,23 +118,17 @@ def varied(experiment: str) -> list[str]:
 
 def stored_scores(experiment: str) -> pd.DataFrame:
     """Return the scores of all of an experiment's runs. Any made by earlier code do not count."""
-    scores = _if_whole(experiment)
-    if scores is None:
-        raise ValueError(f"{experiment} lacks some of its runs. Run: cgin reproduce {experiment}")
-    return scores
-
-
-def _if_whole(experiment: str) -> pd.DataFrame | None:
     file = results_file(experiment)
-    return _read(file, file.path.stat().st_mtime_ns) if file.path.exists() else None
+    changed = file.path.stat().st_mtime_ns if file.path.exists() else 0
+    return _read(file, changed)
 
 
 @cache
-def _read(file: ResultsFile, changed: int) -> pd.DataFrame | None:
-    """Return no scores unless the file has them all, so that no verdict can stop early."""
+def _read(file: ResultsFile, changed: int) -> pd.DataFrame:
     rows = read_rows(file.path)
-    if file.runs.keys() - rows.keys():
-        return None
+    if file.runs.keys() - rows.keys():  # so that no verdict can stop early
+        name = file.experiment
+        raise ValueError(f"{name} lacks some of its runs. Run: cgin reproduce {name}")
     return tidy_scores(as_frame(rows[key] for key in file.runs))
 
 
@@ -159,8 +153,7 @@ def _released(experiment: str, ours: pd.DataFrame) -> pd.DataFrame:
     """Return the first runs under the authors' training that belong to an experiment."""
     runs = stored_scores(RELEASED[experiment])
     if setting := ABLATED.get(experiment):
-        further = [_if_whole(network.__name__) for network in ABLATIONS.values()]
-        runs = pd.concat([runs, *further])  # which passes over a None
+        runs = pd.concat([runs, stored_scores("real_ablations")])
         usual = method_settings("cgin", preset="released")
         for other in set(ABLATED.values()) - {setting}:
             runs = runs[runs[other] == getattr(usual, other)]

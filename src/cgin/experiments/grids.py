@@ -170,7 +170,7 @@ EXPERIMENTS: dict[str, Callable[[], Grid]] = {
         released_reachable_cc,
         released_ablations,
         *plan.EXPERIMENTS.values(),
-        *plan.ABLATIONS.values(),
+        plan.real_ablations,
         matching,
         what_the_score_measures,
         *masked.EXPERIMENTS,

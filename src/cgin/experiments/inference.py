@@ -73,8 +73,7 @@ def _around(mean: float, error: float, freedom: float, *sizes: int) -> Interval:
 class Test:
     """One testable part of a claim: that a `quantity` lies between `above` and `below`.
 
-    A `contest` is a test that one method or setting scores higher than another. A `general` test is
-    about real networks at large, so one network alone cannot decide it.
+    A `contest` is a test that one method or setting scores higher than another.
     """
 
     __test__ = False  # not for pytest to collect
@@ -85,7 +84,6 @@ class Test:
     above: float = -np.inf
     below: float = np.inf
     contest: bool = False
-    general: bool = False
 
     @property
     def outcome(self) -> str:
@@ -95,8 +93,6 @@ class Test:
         """
         low = self.found.low
         high = self.found.high
-        if self.general and self.found.networks == 1:
-            return "open"
         if self.above < low and high < self.below:
             return "supported"
         if high <= self.above or low >= self.below:

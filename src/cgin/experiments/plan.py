@@ -7,8 +7,8 @@ ours. The first five splits thus chose the cells, and they count among the twent
 
 Claims 7 and 8 are about averages over the real networks. So under the authors' training, every rule
 for γ and every encoder is also run on the four networks besides Co-Author: five splits each, or
-three on Power and Cora, where a run takes minutes. A network counts once it has all those runs.
-The claims are judged on the mean over the networks that count, by `stratified_interval`.
+three on Power and Cora, where a run takes minutes.
+The claims are judged on the mean over the five networks, by `stratified_interval`.
 """
 
 from collections.abc import Iterable
@@ -97,29 +97,13 @@ def extended_intervals() -> Grid:
     return both + _cgin(ours, network=["bio-s", "ws"])
 
 
-def ablations_bio_d() -> Grid:
-    """Figures 5 and 6 under the authors' training, on Bio_D."""
-    return _ablations("bio-d", splits=5)
-
-
-def ablations_bio_s() -> Grid:
-    """Figures 5 and 6 under the authors' training, on Bio_S."""
-    return _ablations("bio-s", splits=5)
-
-
-def ablations_power() -> Grid:
-    """Figures 5 and 6 under the authors' training, on Power."""
-    return _ablations("power", splits=3)
-
-
-def ablations_cora() -> Grid:
-    """Figures 5 and 6 under the authors' training, on Cora."""
-    return _ablations("cora", splits=3)
-
-
-def _ablations(network: str, splits: int) -> Grid:
+def real_ablations() -> Grid:
+    """Figures 5 and 6 under the authors' training, on the real networks besides Co-Author."""
     settings = [RECORDED, *OTHER_GAMMAS, *OTHER_ENCODERS]
-    return grid(score, network=network, method="cgin", settings=settings, seed=range(splits))
+    runs = []
+    for network, splits in {"bio-d": 5, "bio-s": 5, "power": 3, "cora": 3}.items():
+        runs += grid(score, network=network, method="cgin", settings=settings, seed=range(splits))
+    return runs
 
 
 def _further(methods: str | list, **axes: Any) -> Grid:
@@ -147,10 +131,3 @@ EXPERIMENTS = {
     "interval_ablation": extended_intervals,
 }
 PLANNED = {first: further.__name__ for first, further in EXPERIMENTS.items()}
-# These alone may be stored in part, as they take hours. The cheapest comes first.
-ABLATIONS = {
-    "bio-d": ablations_bio_d,
-    "bio-s": ablations_bio_s,
-    "power": ablations_power,
-    "cora": ablations_cora,
-}

@@ -10,8 +10,6 @@ import pandas as pd
 from cgin.checks import whole_number
 from cgin.experiments.benchmark import BENCHMARKS
 from cgin.experiments.execution import Outcome, execute
-from cgin.experiments.grids import EXPERIMENTS
-from cgin.experiments.plan import ABLATIONS
 from cgin.experiments.provenance import provenance
 from cgin.experiments.runs import Run
 from cgin.experiments.store import ResultsFile, Row, read_rows, results_files
@@ -52,7 +50,6 @@ def verify(
 
     Only runs are picked that took at most `max_seconds` and whose network is on this machine.
     It is an error if an experiment's stored runs are not those that its grid now declares.
-    Only the paper's longest ablations may be unfinished.
     """
     count = whole_number("The number of runs to verify", count)
     runs: dict = {}
@@ -124,7 +121,7 @@ def _up_to_date(file: ResultsFile) -> dict[str, Row]:
     name = file.experiment
     missing = file.runs.keys() - rows.keys()
     stale = rows.keys() - file.runs.keys()
-    if stale or (missing and EXPERIMENTS[name] not in ABLATIONS.values()):
+    if missing or stale:
         raise ValueError(
             f"The stored results of {name} are out of date: {len(missing)} runs are missing, and "
             f"{len(stale)} were made with other settings. Run: cgin reproduce {name}"

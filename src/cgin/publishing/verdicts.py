@@ -10,7 +10,7 @@ from cgin.experiments import EXPERIMENTS, both_trainings, claims, compute, tidy_
 from cgin.experiments.claims import CLAIMS, tests_of
 from cgin.experiments.evidence import ABLATED, TRAININGS, USUAL, View, entry_names, varied
 from cgin.experiments.inference import ALIKE, OUTCOMES, Test, verdict
-from cgin.experiments.plan import ABLATIONS, PLANNED
+from cgin.experiments.plan import PLANNED
 from cgin.labels import label
 from cgin.networks.words import count
 from cgin.plots.page import anchor, folded, say, table
@@ -39,9 +39,7 @@ def show_ablation(experiment: str) -> pd.DataFrame:
     runs = variants(select(View(extended=False).runs(experiment)), ABLATED[experiment])
     runs = runs.sort_values("network", kind="stable")
     means = runs.pivot_table("value", "variant", "network")
-    further = [ABLATIONS[name].__name__ for name in means if name in ABLATIONS]
-    if experiment == "interval_ablation":  # which those do not vary
-        further = []
+    further = [] if experiment == "interval_ablation" else ["real_ablations"]
     source = stored("released_ablations", *further)
     best = [f"{own.max():.3f} on {label(name)} ({own.idxmax()})" for name, own in means.items()]
     show_checked(
@@ -95,11 +93,7 @@ def lacking(number: int) -> str:
     if not (names := claims.left_out(number)):
         return ""
     what = ("p = " if number == 5 else "") + listed(names)
-    words = f"Claim {number} lacks the authors' training on {what}, which both columns leave out."
-    if number in (7, 8):
-        command = " ".join(ABLATIONS[network].__name__ for network in names)
-        words += f" `cgin reproduce {command}` computes those runs."
-    return words
+    return f"Claim {number} lacks the authors' training on {what}, which both columns leave out."
 
 
 def tests_table(number: int, view: View = USUAL) -> pd.DataFrame:
@@ -168,6 +162,6 @@ def _row(number: int, test: Test) -> tuple[str, str]:
 
 def _size(number: int, test: Test) -> str:
     size = f"{test.found.n} {CLAIMS[number].unit}"
-    if test.general or test.found.networks > 1:
+    if test.found.networks > 1:
         size += f" of {count(test.found.networks, 'network')}"
     return size
