@@ -31,10 +31,6 @@ def test_a_function_runs_where_no_folder_can_be_written(tmp_path, monkeypatch):
 
 PROGRAM = """
 import resource, sys
-
-for limit in map(int, sys.argv[1:]):
-    resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
-
 from cgin.jit import compiled
 
 @compiled()
@@ -45,6 +41,8 @@ def inner(number):
 def outer(number):
     return inner(number) + 1
 
+for limit in map(int, sys.argv[1:]):
+    resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
 print(outer(1))
 """
 

@@ -2,36 +2,38 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from contextvars import copy_context
-from functools import cache
-from tempfile import TemporaryFile
 from typing import Any
 
 from numba import config, njit
+from numba.core.caching import FunctionCache
 
 MOST_THREADS = 4  # more would only wait for their turn in the interpreter
-ROOM = 2_000_000  # bytes: twice the compiled code of our largest folder
+
+
+class _OptionalCache(FunctionCache):
+    """numba's cache, but a full disk costs only a compilation. numba has no setting for that."""
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        try:
+            super().save_overload(signature, result)
+        except OSError:
+            # The index is saved first, and could now point to the code of an older version.
+            with suppress(OSError):
+                self.flush()
 
 
 def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Return `numba.njit` with these options, and with its cache if there is room for one."""
+    """Return `numba.njit` with these options, and with its cache if there is a place for one."""
 
     def decorate(function: Callable[..., Any]) -> Any:
-        try:
-            cached = njit(function, nogil=True, cache=True, **options)
-            _try_writing(cached.stats.cache_path)
-            return cached
-        except (RuntimeError, OSError):  # No folder is writable, or the disk is full.
-            return njit(function, nogil=True, **options)
+        dispatcher = njit(nogil=True, **options)(function)
+        with suppress(RuntimeError):  # Neither the package's folder nor the home is writable.
+            dispatcher._cache = _OptionalCache(function)  # as `cache=True` does
+        return dispatcher
 
     return decorate
-
-
-@cache
-def _try_writing(folder: str) -> None:
-    """Find out now if the disk is full. numba would stop the run, and might load old code next."""
-    with TemporaryFile(dir=folder) as file:
-        file.write(bytes(ROOM))
 
 
 def in_threads(function: Callable[[Any], Any], items: Iterable[Any], worth_it: bool) -> list[Any]:
