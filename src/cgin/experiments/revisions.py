@@ -6,7 +6,7 @@ Whoever changes the numbers raises it here.
 
 from typing import Any
 
-MASKED = 5
+MASKED = 6
 # These tasks call "masked" without being told to, so its revision is added to their own.
 OWN = {
     "calibrate": 0,
