@@ -139,8 +139,17 @@ table(
     caption="""With the authors' training: GIN's mean score less that of its best rival, which is
     named in brackets. A negative number means that the rival is ahead. From the stored runs above.""",
 )
+auc = View().table("encoder_ablation", "encoder").groupby("network").mean()
+ahead = auc.gin - auc.drop(columns="gin").max(axis=1)
+assert ahead[["cora", "power"]].min() > 0.1 and ahead[["bio-s", "co-author"]].abs().max() < 0.02
+assert ahead["bio-d"] < -0.02 and auc.loc["power"].drop("gin").max() < 0.6
 
 # %% [markdown]
+# So with the authors' training, GIN owes its average lead in AUC and balanced AP to the two sparsest networks, Cora
+# and Power. On Power the rivals' AUC is little better than a coin's. On Bio_S and Co-Author the best rival is within
+# 0.02 of GIN's AUC, and on Bio_D it is well ahead. All-pairs AP is near zero for every encoder on a sparse network, so
+# its average is decided by the three denser ones, where GIN is behind on two.
+#
 # On the Watts–Strogatz ring, every rival does worse than a coin with the authors' training. The paper reports
 # such a fall for GCN, GAT and SGC, but says that TAG keeps up.
 #
@@ -208,11 +217,12 @@ for metric, name in {"auc": "AUC", "ap_all_pairs": "all-pairs AP"}.items():
     )
     assert lead.idxmax() == "bio-d" and (lead > 0).all() == (metric == "auc")
     assert metric != "auc" or mean.loc["ws"].max() - mean.loc["ws"].min() < 0.05
+    assert metric != "auc" or mean.loc["power"].min() > 0.8
 with folded("The numbers"):
     for metric in ["auc", "ap", "ap_all_pairs"]:
         show_scores(select(ours, metric=metric), "network", "encoder", "With our training.")
 balanced = select(ours, metric="ap").pivot_table("value", "network", "encoder")
-alike, in_balanced, in_all_pairs, *_ = claims.tests_of(8, View("ours", paired=False))
+alike, in_balanced, in_all_pairs, *_ = claims.tests_of(8, View("ours"))
 assert set(balanced.idxmax(axis=1)) > {"gin"} and alike.found.low > 0.02
 assert in_balanced.outcome == in_all_pairs.outcome == "supported"
 say(f"""
@@ -223,16 +233,17 @@ say(f"""
 """)
 
 # %% [markdown]
-# Much of GIN's lead comes from Bio_D. We lack the paper's Figure 6, so we cannot compare the size of its gaps with
-# ours.
+# With our training, much of GIN's lead comes from Bio_D, the very network on which it trails with the authors'. We
+# lack the paper's Figure 6, so we cannot compare the size of its gaps with ours.
 #
 # On Watts–Strogatz, all five layers now score much alike. So the rivals' failure there comes with the authors'
 # training, and is no limit of the layers themselves.
 #
 # ## Summary
 #
-# - GIN is a sound choice, but whether it leads depends on the network and on the metric.
-# - With the authors' training, only GIN learns the Watts–Strogatz ring. With ours, all five layers do.
+# - GIN is a sound choice, but whether it leads depends on the network, the metric and the training.
+# - With the authors' training, GIN's rivals fail on the Watts–Strogatz ring and on Power. With ours, all five
+#   layers have much the same AUC there.
 # - A rival that runs on another method's settings can look far worse than it is. Tune both.
 #
 # ## Exercises

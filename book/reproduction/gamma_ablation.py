@@ -113,12 +113,14 @@ theirs = show_ablation("gamma_ablation")
 show_claim(7)
 cost, lowest = (theirs.loc["Adaptive"] - theirs).T, theirs.idxmin()
 assert (lowest["co-author"], lowest["bio-d"]) == ("None", "Specified")
-assert (cost.loc[["co-author", "bio-d"], ["None", "Specified"]] > 0.2).all(axis=None)
+assert (cost.loc[["co-author", "bio-s", "bio-d"], "Specified"] > 0.2).all()
+assert (View().table("gamma_ablation", "gamma").none.dropna() == 0.5).all()
 say(f"""
     An average can hide much, so read the verdict together with the figure. Here is the AUC that each rule loses
     against the adaptive one, on {listed(cost.index)}, with the authors' training.
 
     - **No γ** loses {span(cost["None"])}. It is the lowest of the five on {listed(lowest.index[lowest == "None"])}.
+      Its AUC is exactly 0.5 in every run, which is the score of an answer that ranks all pairs alike.
     - **The specified γ** loses {span(cost.Specified)}. It is the lowest on {listed(lowest.index[lowest == "Specified"])}.
     - **The static γ** loses {span(cost.Static)}, and **the estimated γ** {span(cost.Estimated)}.
 """)
@@ -128,7 +130,7 @@ say(f"""
 # the tests, but the figure shows the reverse: there it is worse than no γ at all. The authors' released code has
 # only the adaptive rule, so we cannot check our reading of the specified one against it.
 #
-# ## With our training, on all five networks
+# ## With our training
 
 # %% tags=["hide-input"]
 ours = load_scores("gamma_ablation")
@@ -147,17 +149,13 @@ assert mean.specified.idxmin() == "bio-d" and mean.loc["bio-d"].idxmin() == "spe
 assert (mean.mean()[["static", "estimated"]] - mean.adaptive.mean()).abs().max() < 0.01
 assert (mean.adaptive - mean.none).min() > 0.2
 assert ((mean.adaptive - mean.specified)[["cora", "power"]] < 0.03).all()
-on_five, above = (claims.tests_of(7, View("ours", paired))[0] for paired in (False, True))
+assert ((mean.adaptive - mean.specified).drop(["cora", "power"]) > 0.2).all()
+on_five = claims.tests_of(7, View("ours"))[0]
 assert (on_five.outcome, on_five.quantity) == ("supported", "specified − none")
 say(f"""
     With our training, and averaged over all five networks, leaving γ out is worst. The next lowest rule is the
     specified γ, whose AUC is higher by {interval_text(on_five.found)}. On Bio_D alone, their order is reversed.
 """)
-if above.outcome != "supported":
-    say(f"""
-        So it matters which networks are averaged. The table of claim 7 above leaves out {listed(claims.left_out(7))},
-        and there the same statement is *{above.outcome}* with our training.
-    """)
 
 # %% [markdown]
 # With our training, two details differ from the paper's account.
@@ -169,10 +167,11 @@ if above.outcome != "supported":
 #
 # ## Summary
 #
-# - Without γ, the drawn edges drown the real ones. With our training, C-GIN then scores far worse on every network.
-# - With our training, γ need only be about right. A rule that knows the network's density will do.
-# - A fixed 0.001 fails on Co-Author and Bio_D, under either training. So whether no γ is the *worst* rule
-#   depends on the network.
+# - Without γ, the drawn edges drown the real ones. Under either training, C-GIN then scores far worse on every
+#   network.
+# - γ need only be about right. A rule that knows the network's density will do.
+# - A fixed 0.001 fails on Co-Author, Bio_S and Bio_D, under either training. Leaving γ out is the worst rule on
+#   average, but on Bio_D the fixed value is worse still.
 #
 # ## Exercises
 
