@@ -41,9 +41,7 @@ def test_the_seed_decides_the_split():
 )
 def test_how_often_the_centre_of_a_star_goes(mechanism, chance):
     whole, rng = cgin.observe(nx.star_graph(4), 1), np.random.default_rng(0)
-    hidden = Counter(
-        MECHANISMS[mechanism].choose(whole, 1, rng)[0] for _ in range(4000)
-    )
+    hidden = Counter(MECHANISMS[mechanism].order(whole, rng)[0] for _ in range(4000))
     assert hidden[0] / 4000 == pytest.approx(chance, abs=0.025)
 
 

@@ -156,7 +156,7 @@ def sensitivity(graph: Any, seed: int = 0, **options: Any) -> pd.DataFrame:
     table = line.table()
     betas = assumptions.possible_betas(seen)
     if len(betas) and not seen.mechanism.spread:  # then no sample shows what β does
-        if isinstance(seen.mechanism, Selection):
+        if seen.mechanism.is_selection:
             wide = replace(seen.mechanism, beta=WIDE.beta, spread=WIDE.spread)
             varied = Sampler(seen.with_mechanism(wide), seed)
             varied.fitted = sampler.fitted

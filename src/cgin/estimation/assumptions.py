@@ -5,7 +5,6 @@ import pandas as pd
 
 from cgin.problem import Observation
 from cgin.problem.missingness import selection
-from cgin.problem.missingness.mechanisms import Selection
 
 SHOWN = np.arange(-2.0, 2)
 SEARCHED = np.arange(-15, 11) / 5
@@ -28,7 +27,7 @@ def stacked(
 ) -> pd.DataFrame:
     """Return `table`, which is as assumed for `seen`, above some of the tables at other β."""
     mechanism = seen.mechanism
-    assumed = mechanism.beta if isinstance(mechanism, Selection) else np.nan
+    assumed = mechanism.beta if mechanism.is_selection else np.nan
     rows = {"as assumed": table.assign(beta=assumed)}
     for beta, other in by_beta.items():
         is_new = mechanism.spread or beta != assumed

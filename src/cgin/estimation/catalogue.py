@@ -14,7 +14,6 @@ from cgin.networks import statistics as network
 from cgin.options import option
 from cgin.problem import Observation
 from cgin.problem.intake.node_facts import groups_of
-from cgin.problem.missingness.mechanisms import Selection
 from cgin.problem.missingness.relative_degree import likely_betas, relative_degrees
 
 QUICK_SOURCES = 256  # for the efficiency of any graph but the observed one
@@ -68,7 +67,7 @@ def whole_mean_degree(part: Observation) -> float:
     algebra does not hold, it is NaN.
     """
     mechanism = part.mechanism
-    by_degree = isinstance(mechanism, Selection) and not mechanism.has_traits
+    by_degree = mechanism.is_selection and not mechanism.has_traits
     is_plain = not part.two_mode and "nonrespondents" not in part.facts
     if not (by_degree and is_plain and len(part.ends)):
         return np.nan

@@ -259,7 +259,7 @@ class Completion:
         """Return the pairs that `to_pyg` adds, `unlikely` ones or not, and their chances."""
         seen = self.seen
         if unlikely:
-            if len(seen.gaps) > 1:
+            if seen.named and seen.nameless:
                 raise ValueError("With both named and nameless nodes, leave out probabilities.")
             return likeliest(seen, *self.edges.chances_of(seen), top)
         pairs, chances = self.tie_chances() if seen.named else (np.empty((0, 2), int), np.empty(0))

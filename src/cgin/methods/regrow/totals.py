@@ -10,7 +10,6 @@ import numpy as np
 
 from cgin.problem import Observation, Split
 from cgin.problem.missingness.crawls import crawled_mean_degree, is_weighable_crawl
-from cgin.problem.missingness.mechanisms import Selection
 from cgin.problem.missingness.relative_degree import likely_betas, relative_degrees
 
 TO_OBSERVED = slice(2)
@@ -33,7 +32,7 @@ class EdgeTotals:
     def __init__(self, rehearsals: list[Split]) -> None:
         whole = rehearsals[0].whole
         self.density_ratios: np.ndarray | float = 1.0
-        if not isinstance(whole.mechanism, Selection):
+        if not whole.mechanism.is_selection:
             lost = np.ones(3)
             alike = np.ones(3)
             for rehearsal in rehearsals:
@@ -76,7 +75,7 @@ class EdgeTotals:
         to_observed = totals[TO_OBSERVED]
         expected = to_observed.sum()
         to_observed *= of_unknown / _by_side(seen, size).clip(1)
-        if isinstance(seen.mechanism, Selection) and expected:
+        if seen.mechanism.is_selection and expected:
             # Missing nodes with more ties to the observed than expected have more to each other.
             found = np.sum(certain + to_observed)
             totals[AMONG_MISSING] *= (found / expected) ** 2

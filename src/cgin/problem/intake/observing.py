@@ -4,20 +4,20 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from cgin.checks import missing_count, whole_number
 from cgin.networks.convert import HELD_OUT, as_network
+from cgin.networks.words import count
 from cgin.options import option
-from cgin.problem.intake import node_facts
-from cgin.problem.intake.contradictions import refuse_contradictions, refuse_unstated_direction
-from cgin.problem.intake.double_counting import refuse_double_counting, refuse_unvisited_nodes
-from cgin.problem.intake.node_lists import Names, with_listed_nodes
+from cgin.problem.intake import node_facts, refusals
 from cgin.problem.missingness.counts import with_degree_evidence
 from cgin.problem.missingness.mechanisms import Mechanism, as_mechanism
 from cgin.problem.missingness.selection import with_selection
 from cgin.problem.observed.from_graph import ALL_TIES_KNOWN, whole_network
-from cgin.problem.observed.gaps import EstimatedNodes, NamelessNodes, sides_for
+from cgin.problem.observed.gaps import BOTH_SIDES, EstimatedNodes, NamelessNodes
 from cgin.problem.observed.observation import Observation, check_size
-from cgin.problem.observed.related import with_related
+from cgin.problem.observed.related import lay_over
 
 Count = int | tuple[int, int] | Mapping[int, int]
 
@@ -26,8 +26,8 @@ def observe(
     graph: Any,
     n_missing: Count | None = None,
     *,
-    missing: Names | None = None,
-    nonrespondents: Names | None = None,
+    missing: node_facts.Names | None = None,
+    nonrespondents: node_facts.Names | None = None,
     degrees: Mapping[Hashable, float] | str | None = None,
     mechanism: str | float | Mechanism | None = None,
     attributes: Any = None,
@@ -98,7 +98,7 @@ def observe(
     # Read each fact, and build the observation.
     graph = as_network(graph)
     whole = whole_network(graph)
-    listed = with_listed_nodes(whole, missing, nonrespondents)
+    listed = node_facts.with_listed_nodes(whole, missing, nonrespondents)
     if listed.named:
         check_size(listed)
     table = listed.attributes
@@ -121,23 +121,23 @@ def observe(
     if n_missing is not None:
         seen = _with_count(seen, n_missing)
     if related is not None:
-        seen = with_related(seen, related)
+        seen = _with_related(seen, related)
 
     # Check the facts against each other.
-    refuse_contradictions(seen)
-    if not seen.gaps and degrees is None:
+    refusals.refuse_contradictions(seen)
+    if not (seen.named or seen.nameless) and degrees is None:
         raise ValueError(
             f"Say what is missing: a whole number of nodes with {option('n_missing')}, their "
             f"names with {option('missing')} or {option('nonrespondents')}, or the observed "
             f"nodes' true degrees with {option('degrees')}."
         )
     if not seen.directed and graph.about.get("direction") == "not stated":
-        refuse_unstated_direction(seen)
+        refusals.refuse_unstated_direction(seen)
     if missing is None and not graph.about.get(ALL_TIES_KNOWN):
         if degrees is not None:
-            refuse_unvisited_nodes(seen)
+            refusals.refuse_unvisited_nodes(seen)
         elif seen.nameless and nonrespondents is None:
-            refuse_double_counting(seen)
+            refusals.refuse_double_counting(seen)
 
     # Learn from them how many are missing, and who.
     if degrees is not None:
@@ -161,7 +161,9 @@ def as_observation(
     if mechanism is None:
         return network
     seen = network.with_mechanism(as_mechanism(mechanism))
-    if isinstance(seen.nameless, EstimatedNodes):
+    if isinstance(seen.nameless, EstimatedNodes):  # under another mechanism, so start again
+        notes = tuple(note for note in seen.notes if "true degrees" not in note)
+        seen = replace(seen, nameless=NamelessNodes(), notes=notes)
         seen = with_degree_evidence(seen)
     return with_selection(seen)
 
@@ -192,7 +194,35 @@ def _with_count_by_side(seen: Observation, counts: Mapping[int, int]) -> Observa
     total = missing_count(sum(each), seen.n_observed)
     nameless = NamelessNodes(
         total,
-        sides=sides_for(each),
+        sides=BOTH_SIDES.repeat(each),
         sides_known=True,
     )
     return replace(seen, nameless=nameless)
+
+
+def _with_related(seen: Observation, networks: Any) -> Observation:
+    """Add the `networks`, each a graph or an observation, by name."""
+    if not seen.named:
+        raise ValueError(
+            f"A related network helps only with nodes that have names. Say who is missing, with "
+            f"{option('missing')} or {option('nonrespondents')}, or leave out {option('related')}."
+        )
+    if not isinstance(networks, Mapping):
+        networks = {"the related network": networks}
+    related = {}
+    for name, other in networks.items():
+        if not isinstance(other, Observation):
+            other = whole_network(other)
+        names = node_facts.own_names(seen, list(other.nodes))
+        places = [seen.positions.get(node, -1) for node in names]
+        relation = lay_over(seen, other, np.array(places))
+        if not relation.ties.nnz:
+            raise ValueError(
+                f"No tie of {name!r} joins two nodes of the network to complete. It has names "
+                f"such as {other.nodes[0]!r}, not {seen.nodes[0]!r}. Spell them alike."
+            )
+        if -1 in places:
+            strangers = count(places.count(-1), "node")
+            seen = seen.with_note(f"Left out {strangers} of {name} that this network lacks.")
+        related[str(name)] = relation
+    return replace(seen, related=related)

@@ -5,7 +5,6 @@ A donor is an observed node that stands for missing ones like it. Counts are arr
 number for each side of the network.
 """
 
-import logging
 from dataclasses import replace
 from math import ceil
 
@@ -14,12 +13,11 @@ import numpy as np
 from cgin.checks import missing_count
 from cgin.options import option
 from cgin.problem.missingness import crawls
-from cgin.problem.missingness.mechanisms import MECHANISMS, Selection
+from cgin.problem.missingness.mechanisms import MECHANISMS
 from cgin.problem.missingness.relative_degree import predicted_degrees
-from cgin.problem.observed.gaps import EstimatedNodes, Frontier, NamelessNodes
+from cgin.problem.observed.gaps import EstimatedNodes, Frontier
 from cgin.problem.observed.observation import Observation
 
-logger = logging.getLogger(__name__)
 POWERS = (0, 0.5, 1)  # of the true degree, by which a node's stubs may be divided
 WELL_CONNECTED = 1.5  # the named may have so many times the others' ties, before more are added
 MISFIT = 0.25  # a stated β acts within this share of itself, as the likeliest to go leave no donor
@@ -30,9 +28,6 @@ Z = 1.8  # standard errors to each end of a 90% interval: over 1.645, as a lost 
 
 def with_degree_evidence(seen: Observation) -> Observation:
     """Estimate the count from the true degrees, or fit it to them, and recognise a crawl."""
-    if isinstance(seen.nameless, EstimatedNodes):  # under another mechanism, so start again
-        notes = tuple(note for note in seen.notes if "true degrees" not in note)
-        seen = replace(seen, nameless=NamelessNodes(), notes=notes)
     if seen.nameless:
         return _with_mechanism_checked(_with_given_count(seen))
     if _named_gap_suffices(seen):
@@ -44,7 +39,7 @@ def with_degree_evidence(seen: Observation) -> Observation:
         )
     missing_count(max(seen.fewest_nameless.sum(), 1), seen.n_observed)
     mechanism = seen.mechanism
-    if isinstance(mechanism, Selection) and seen.respondents_lack_ties:
+    if mechanism.is_selection and seen.respondents_lack_ties:
         seen = _with_estimate(seen)
         # Patches of stubs mean that a region is missing, unless a stated β may have left them.
         is_by_degree = mechanism.beta and not mechanism.spread
@@ -192,44 +187,36 @@ def _with_given_count(seen: Observation) -> Observation:
 def _with_mechanism_checked(seen: Observation) -> Observation:
     """Take the network for a crawl if its degrees say so. A stated mechanism stays, with a note."""
     mechanism = seen.mechanism
-    if not isinstance(mechanism, Selection):
+    if not mechanism.is_selection:
         return seen
     stated = option("mechanism", mechanism.name)
     if crawls.looks_like_crawl(seen):
-        note = (
+        sign = (
             "The true degrees look like those of a crawl: some nodes have all their neighbours, "
-            "and nearly every other node is next to one of these. "
+            "and nearly every other node is next to one of these."
         )
         if mechanism.spread:
-            seen = seen.with_mechanism(MECHANISMS["snowball"])
-            note += (
-                f"So we treat it as one. Otherwise, give {option('mechanism', 'uniform')} or a β."
+            return seen.with_mechanism(MECHANISMS["snowball"]).with_warning(
+                f"{sign} So we treat it as one. Otherwise, give {option('mechanism', 'uniform')} "
+                "or a β."
             )
-        else:
-            note += (
-                f"That contradicts {stated}, so the results may be far off. After a crawl, give "
-                f"{option('mechanism', 'snowball')}."
-            )
-    elif not mechanism.spread and (called_for := _contrary_count(seen, mechanism.beta)):
-        note = (
-            f"With {stated}, the true degrees call for about {called_for:,.0f} missing nodes, not "
-            f"{seen.n_missing:,}, so the results may be far off. Check the count, or leave out "
+        return seen.with_warning(
+            f"{sign} That contradicts {stated}, so the results may be far off. After a crawl, give "
+            f"{option('mechanism', 'snowball')}."
+        )
+    if mechanism.spread or seen.named or seen.count_range or not seen.nameless:
+        return seen
+
+    # The mechanism and the count were both given. Is the count surely off by a factor of 2?
+    counts, dispersion = scaled_count(seen, mechanism.beta)
+    less, more = sorted([counts.sum(), seen.n_missing])
+    if counts.all() and more - less > max(less, 4 * np.sqrt(dispersion * more)):
+        return seen.with_warning(
+            f"With {stated}, the true degrees call for about {counts.sum():,.0f} missing nodes, "
+            f"not {seen.n_missing:,}, so the results may be far off. Check the count, or leave out "
             "the mechanism."
         )
-    else:
-        return seen
-    logger.warning("%s", note)
-    return seen.with_note(note)
-
-
-def _contrary_count(seen: Observation, beta: float) -> float:
-    """Return the count that the stubs call for, if it is surely off by a factor of 2, or else 0."""
-    counts, dispersion = scaled_count(seen, beta)
-    if seen.named or seen.count_range or not (seen.nameless and counts.all()):
-        return 0
-    less, more = sorted([counts.sum(), seen.n_missing])
-    is_contrary = more - less > max(less, 4 * np.sqrt(dispersion * more))
-    return counts.sum() if is_contrary else 0
+    return seen
 
 
 def _with_frontier(seen: Observation) -> Observation:
@@ -238,7 +225,7 @@ def _with_frontier(seen: Observation) -> Observation:
     stubs = _by_side(seen, np.nan_to_num(seen.stubs))
     rehearsed = _with_counts(seen, scaled_count(seen)[0])
     opening = "The true degrees cannot tell"
-    if isinstance(seen.mechanism, Selection):
+    if seen.mechanism.is_selection:
         rehearsed = rehearsed.with_mechanism(MECHANISMS["snowball"])
         opening = (
             "The missing neighbours are too unevenly spread for nodes that went one by one; after "

@@ -37,9 +37,9 @@ def looks_like_crawl(seen: Observation) -> bool:
     lost_share = seen.stubs[known].sum() / true[known].sum()
     allowed = np.floor(SLACK * true)
     is_open = known & (seen.stubs > allowed)
-    is_stray = is_open & (A @ (1.0 * ~is_open) == 0)
+    is_stray = is_open & (A @ ~is_open == 0)
     # The crawl may have stopped halfway through one node's neighbours.
-    n_strays = is_stray.sum() - np.max(A @ (1.0 * is_stray))
+    n_strays = is_stray.sum() - np.max(A @ is_stray)
 
     chance_open = np.full(len(true), 1e-9)
     chance_open[known] += bdtrc(allowed[known], true[known].astype(int), lost_share)
@@ -53,7 +53,7 @@ def lists_frontier(seen: Observation) -> bool:
     Then all have a tie to a respondent, though by chance some would have none. Given a count of
     nameless nodes, it is enough that some of these should have left stubs.
     """
-    to_respondents = seen.adjacency @ (1.0 * ~seen.nonrespondents)
+    to_respondents = seen.adjacency @ ~seen.nonrespondents
     if not len(seen.named.silent) or np.mean(to_respondents == 0) > 0.002:
         return False
     if seen.nameless:

@@ -40,6 +40,8 @@ class Mechanism(ABC):
         By name, the log(degree + 1) that those traits predict. β acts on the rest.
     groups : pandas.Series, optional
         By name, the group of each node, if groups go whole.
+    is_selection : bool
+        Whether it is a `Selection`.
     is_crawl : bool
         Whether the observed nodes are those that a crawl reached.
     """
@@ -52,20 +54,12 @@ class Mechanism(ABC):
     log_odds: pd.Series | None = field(default=None, repr=False)
     predicted: pd.Series | None = field(default=None, repr=False)
     groups: pd.Series | None = field(default=None, repr=False)
+    is_selection = False
     is_crawl = False
 
     @abstractmethod
     def order(self, whole: ObservedNetwork, rng: Generator) -> np.ndarray:
         """Return the positions of a network's nodes, those that go first at the front."""
-
-    def choose(
-        self,
-        whole: ObservedNetwork,
-        n_lost: int,
-        rng: Generator,
-    ) -> np.ndarray:
-        """Return the positions of `n_lost` nodes to hide."""
-        return self.order(whole, rng)[:n_lost]
 
     def draws(self, rng: Generator) -> Iterator["Mechanism"]:
         """Yield without end this mechanism, with a fair draw of β if that is in doubt.
@@ -98,7 +92,7 @@ class Mechanism(ABC):
     def is_blind(self) -> bool:
         """Whether all nodes are as likely to go, so that any stretch of an order is a fair draw."""
         by_degree = self.beta or self.spread
-        return isinstance(self, Selection) and not by_degree and self.log_odds is None
+        return self.is_selection and not by_degree and self.log_odds is None
 
 
 class Selection(Mechanism):
@@ -109,6 +103,8 @@ class Selection(Mechanism):
     To hide a given number, we let nodes go at rates in proportion to these odds. For a small loss
     that is the same model.
     """
+
+    is_selection = True
 
     def order(self, whole: ObservedNetwork, rng: Generator) -> np.ndarray:
         names = whole.nodes
@@ -144,14 +140,6 @@ class Latest(Mechanism):
         # The true order could be rehearsed only once, so near neighbours in it may trade places.
         n = whole.n_observed
         return np.argsort(rng.normal(-np.arange(n), n / 20))
-
-    def choose(
-        self,
-        whole: ObservedNetwork,
-        n_lost: int,
-        rng: Generator,
-    ) -> np.ndarray:
-        return np.arange(whole.n_observed)[-n_lost:]
 
 
 MECHANISMS = {

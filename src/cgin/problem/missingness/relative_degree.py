@@ -71,7 +71,7 @@ def silent_factors(seen: Observation, betas: np.ndarray) -> np.ndarray:
     if len(seen.named.silent) and betas.any():
         donors = seen.respondents
         partners = seen.nonrespondents | seen.directed  # whose ties to a silent node are unknown
-        unknown = seen.arcs @ partners.astype(float)
+        unknown = seen.arcs @ partners
         if unknown[donors].any():
             unexplained = np.log1p(seen.observed_degrees) - from_ties_received(seen)
             return _tilt(unknown[donors], betas, unexplained[donors])
@@ -107,7 +107,7 @@ def tie_growth(seen: Observation, betas: np.ndarray) -> np.ndarray:
 
 def from_ties_received(seen: Observation) -> np.ndarray:
     """Predict each observed node's log(degree + 1) from how many respondents named it."""
-    received = seen.arcs.T @ (1.0 * ~seen.nonrespondents)
+    received = seen.arcs.T @ ~seen.nonrespondents
     return _regressed(seen, np.log1p(received))
 
 

@@ -169,7 +169,7 @@ def _with_named(model: Mechanism, seen: Observation) -> Mechanism:
             model,
             beta=singly * model.beta,
             spread=singly * model.spread,
-            groups=_by_name(seen, grouping),
+            groups=pd.Series(grouping, seen.names),
         )
     return _with_known_ties(model, seen, gone, strata)
 
@@ -225,7 +225,7 @@ def _with_known_ties(
     found = f"For twice the ties, as judged from {evidence}, a node's {odds}."
     is_clear = chdtrc(1, slope**2 * information) < FALSE_ALARMS
     model = _with_finding(model, seen, found, slope * predicted if is_clear else None)
-    model = replace(model, predicted=_by_name(seen, predicted))
+    model = replace(model, predicted=pd.Series(predicted, seen.names))
     variance = error**2 + UNSEEN**2
     return _updated(model, -((BETAS - slope) ** 2) / variance / 2)
 
@@ -250,11 +250,7 @@ def _with_finding(
     model = replace(model, findings=(*model.findings, found))
     if effect is None:
         return model
-    log_odds = _by_name(seen, effect - np.nanmean(effect)).fillna(0)
+    log_odds = pd.Series(effect - np.nanmean(effect), seen.names).fillna(0)
     if model.log_odds is not None:
         log_odds += model.log_odds
     return replace(model, log_odds=log_odds)
-
-
-def _by_name(seen: Observation, values: np.ndarray) -> pd.Series:
-    return pd.Series(values, seen.names)

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from cgin.checks import share_of_nodes, whole_number
-from cgin.problem.missingness.mechanisms import Mechanism, as_mechanism
+from cgin.problem.missingness.mechanisms import Latest, Mechanism, as_mechanism
 from cgin.problem.observed.from_graph import ALL_TIES_KNOWN, whole_network
 from cgin.problem.observed.gaps import NO_PAIRS, NOBODY, NamelessNodes, UnknownPairs
 from cgin.problem.observed.observation import Observation
@@ -217,5 +217,8 @@ def hide_nodes(
     rng = np.random.default_rng([whole_number("seed", seed, 0), 1])
     whole = whole_network(graph).with_mechanism(as_mechanism(mechanism))
     count = np.clip(round(fraction * whole.size), 1, whole.size - 1)
-    hidden = whole.mechanism.choose(whole, count, rng)
+    if isinstance(whole.mechanism, Latest):  # whose `order` is blurred, for rehearsals
+        hidden = np.arange(whole.size)[-count:]
+    else:
+        hidden = whole.mechanism.order(whole, rng)[:count]
     return Split.of(whole).hide(hidden)

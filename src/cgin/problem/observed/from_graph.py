@@ -1,7 +1,6 @@
 """Turn a graph into the arrays of an `Observation`."""
 
 import json
-import logging
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -9,13 +8,12 @@ from typing import Any
 import numpy as np
 
 from cgin.networks.convert import as_network
-from cgin.networks.simplify import NO_DATA, weight_of
+from cgin.networks.simplify import NO_DATA, columns_of, weight_of
 from cgin.networks.words import count
 from cgin.problem.observed.gaps import ImpossiblePairs, UnknownPairs
 from cgin.problem.observed.network import objects
 from cgin.problem.observed.observation import Observation
 
-logger = logging.getLogger(__name__)
 # A graph attribute which says that its nodes' ties with each other are all there, as in a split.
 ALL_TIES_KNOWN = "all_ties_known"
 SIDES = {"0": 0, "1": 1, "0.0": 0, "1.0": 1, "False": 0, "True": 1}
@@ -83,10 +81,9 @@ def _signs(edge_data: list[dict], weight: str | None) -> tuple[str, ...]:
     if len(edge_data) <= 3:  # then any column has few values
         return ()
     first = edge_data[:1000]  # which rule out most columns quickly
-    keys = dict.fromkeys(key for data in first for key in data)
     return tuple(
         key
-        for key in keys
+        for key in columns_of(first)
         if key not in (weight, "inferred") and is_sign(key, first) and is_sign(key, edge_data)
     )
 
@@ -133,9 +130,7 @@ def _without_inferred(seen: Observation) -> Observation:
     seen = seen.among(np.flatnonzero(~nodes))
     if not len(seen.ends):
         raise ValueError("Every tie is marked 'inferred'. Give the network as it was observed.")
-    note = (
+    return seen.with_warning(
         f"This network was completed before: left out its {count(nodes.sum(), 'node')} and "
         f"{count(ties.sum(), 'tie')} marked 'inferred'."
     )
-    logger.warning("%s", note)
-    return seen.with_note(note)

@@ -9,6 +9,7 @@ import numpy as np
 
 NOBODY = np.arange(0)
 NO_PAIRS = np.empty((0, 2), dtype=np.int32)
+BOTH_SIDES = np.arange(2, dtype=np.int8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +60,7 @@ class NamelessNodes:
 
     count: int = 0
     count_range: tuple[int, int] | None = None
-    sides: np.ndarray = field(default_factory=lambda: sides_for([0]))
+    sides: np.ndarray = field(default_factory=BOTH_SIDES[:0].copy)
     sides_known: bool = False
 
     def __bool__(self) -> bool:
@@ -75,9 +76,6 @@ class Frontier(EstimatedNodes):
 
     Its range holds every count that is possible, so samples do not draw theirs from it.
     """
-
-
-Gap = UnknownPairs | NamelessNodes
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,8 +95,3 @@ class ImpossiblePairs:
 
     def __bool__(self) -> bool:
         return len(self.listed) > 0 or self.groups is not None
-
-
-def sides_for(counts: list[int]) -> np.ndarray:
-    """Return the side of each node, given how many are on each side."""
-    return np.arange(len(counts), dtype=np.int8).repeat(counts)

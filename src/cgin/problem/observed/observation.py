@@ -1,27 +1,40 @@
 """Everything that is known about a network: what was observed, and its gaps."""
 
-from collections.abc import Hashable, Iterable
+import logging
+from collections.abc import Hashable, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from cgin.checks import MAX_NAMED_NODES, MAX_UNKNOWN_PAIRS, TooLargeError
 from cgin.problem.missingness.mechanisms import MECHANISMS, Mechanism
 from cgin.problem.observed.gaps import (
+    BOTH_SIDES,
     NO_PAIRS,
     NOBODY,
     Frontier,
-    Gap,
     ImpossiblePairs,
     NamelessNodes,
     UnknownPairs,
-    sides_for,
 )
 from cgin.problem.observed.network import ObservedNetwork
-from cgin.problem.observed.pairs import ANSWERED, MISSING, SILENT, PairStates
+from cgin.problem.observed.pairs import (
+    ANSWERED,
+    MISSING,
+    SILENT,
+    Pairs,
+    PairStates,
+    as_matrix,
+    blocks,
+    entries,
+)
+
+logger = logging.getLogger(__name__)
+BLOCK = 200_000  # pairs
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -76,11 +89,6 @@ class Observation(ObservedNetwork):
     notes: tuple[str, ...] = ()
 
     # The gaps
-
-    @property
-    def gaps(self) -> list[Gap]:
-        """The gaps that it has, in the order in which they are filled."""
-        return [gap for gap in (self.named, self.nameless) if gap]
 
     @property
     def facts(self) -> set[str]:
@@ -343,6 +351,11 @@ class Observation(ObservedNetwork):
         """Return this observation with one more of its `notes`."""
         return replace(self, notes=(*self.notes, note))
 
+    def with_warning(self, note: str) -> "Observation":
+        """The same, and log the note."""
+        logger.warning(note)
+        return self.with_note(note)
+
     def with_mechanism(self, mechanism: Mechanism) -> "Observation":
         """Return this observation under another mechanism. It shares the cached matrices."""
         if mechanism is self.mechanism:
@@ -370,7 +383,7 @@ class Observation(ObservedNetwork):
             spare = max(count - first_needs, 0)
             second = max(int(count * share + 0.5), second_needs)
             second = min(second, spare)
-            sides = sides_for([count - second, second])
+            sides = BOTH_SIDES.repeat([count - second, second])
         nameless = replace(self.nameless, count=count, count_range=count_range, sides=sides)
         return replace(self, nameless=nameless)
 
@@ -418,26 +431,99 @@ class Observation(ObservedNetwork):
 
 
 class KnownPairs(PairStates):
-    """What `seen` knows of every pair: a tie, no tie, or nothing. It lists the last kind."""
+    """What `seen` knows of every pair: a tie, no tie, or nothing. It lists the last kind.
+
+    Attributes
+    ----------
+    A : scipy.sparse.csr_array
+        The ties that are known to exist, from row to column.
+    U : scipy.sparse.csr_array
+        The same without directions.
+    """
 
     def __init__(self, seen: Observation) -> None:
+        self.seen = seen
         state = np.full(seen.size, MISSING)
         state[: seen.n_observed] = np.where(seen.nonrespondents, SILENT, ANSWERED)
-        super().__init__(
-            state,
-            seen.directed,
-            seen.ends,
-            seen.blank_pairs,
-            seen.impossible,
-            seen.sides,
-        )
-        self.seen = seen
+        super().__init__(state, seen.directed, self._matrix(seen.blank_pairs))
+        self.A = self._matrix(seen.ends)
+        self.U = self.A.maximum(self.A.T)
+        self.ruled_out = self._matrix(seen.impossible.listed)
+        self.groups = seen.impossible.groups
+        self.two_mode = seen.two_mode
+        self.sides = seen.side_of
+        self.block_rows = BLOCK // self.n + 1
+
+    def _matrix(self, pairs: np.ndarray) -> csr_array:
+        M = as_matrix(pairs, self.seen.size, np.ones(len(pairs), np.float32))
+        if not self.seen.directed:
+            M += M.T
+        return M.sign()
+
+    def possible(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        """Say which pairs could have a tie at all. A node of no known group may be in any."""
+        possible = i != j
+        if self.two_mode:
+            possible = self.sides[i] != self.sides[j]
+        if self.groups is not None:
+            n_nameless = self.n - len(self.groups)
+            groups = np.pad(self.groups, (0, n_nameless), constant_values=-1)
+            first = groups[i]
+            second = groups[j]
+            possible &= (first == second) | (first < 0) | (second < 0)
+        if self.ruled_out.nnz:
+            possible &= entries(self.ruled_out, i, j) == 0
+        return possible
+
+    def unknown(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        """Say which pairs may or may not have a tie."""
+        return super().unknown(i, j) & self.possible(i, j) & (entries(self.A, i, j) == 0)
+
+    def pairs_of(self, nodes: np.ndarray) -> Iterator[Pairs]:
+        """Yield, in blocks, the pairs that are unknown because `nodes` are silent or missing."""
+        j = np.arange(self.n)
+        is_other = ~np.isin(j, nodes)
+        for block in blocks(nodes, self.block_rows):
+            i = block[:, None]  # so each mask has a row for one of them, and a column for any node
+            keep = self.unreported(i, j) & self.possible(i, j)
+            if self.directed:
+                yield _marked(block, keep)
+                received = (self.state[i] == MISSING) & is_other & self.possible(j, i)
+                yield _marked(block, received)[::-1]
+            else:
+                # Each pair once, from the end of which less is known.
+                lead = self.state[i] - self.state
+                is_first = (lead == 0) & (i < j)
+                keep &= is_other | (lead > 0) | is_first
+                keep[self.A[block].nonzero()] = False
+                yield _marked(block, keep)
+
+    def blank_pairs(self) -> Iterator[Pairs]:
+        """Yield, in blocks, the pairs that a respondent left blank."""
+        with_blanks = np.flatnonzero(np.diff(self.blank.indptr))
+        for block in blocks(with_blanks, self.block_rows):
+            rows, j = self.blank[block].nonzero()
+            i = block[rows]
+            keep = self.unknown(i, j) & ~self.unreported(i, j)
+            keep &= self.directed | (i < j)
+            yield i[keep], j[keep]
+
+    def unknown_blocks(self) -> Iterator[Pairs]:
+        """Yield every unknown pair once, in blocks."""
+        yield from self.pairs_of(np.flatnonzero(~self.answered))
+        yield from self.blank_pairs()
 
     def all_unknown(self) -> np.ndarray:
         """Return a row for each unknown pair."""
         check_size(self.seen)
         blocks = map(np.column_stack, self.unknown_blocks())
         return np.vstack([NO_PAIRS, *blocks], dtype=int)
+
+
+def _marked(rows: np.ndarray, mask: np.ndarray) -> Pairs:
+    """Return the pairs that `mask` marks, where its rows stand for the nodes `rows`."""
+    row, column = mask.nonzero()
+    return rows[row], column
 
 
 def check_size(seen: Observation) -> None:

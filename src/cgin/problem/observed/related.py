@@ -1,52 +1,12 @@
 """Other networks of the same nodes, such as an earlier wave. They have gaps of their own."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from cgin.networks.reading.names import check_not_alike
-from cgin.networks.words import count
-from cgin.options import option
-from cgin.problem.observed.from_graph import whole_network
 from cgin.problem.observed.network import Relation
 from cgin.problem.observed.observation import KnownPairs, Observation
-from cgin.problem.observed.pairs import ANSWERED, MISSING, SILENT, PairStates, as_matrix, entries
-
-
-def with_related(seen: Observation, networks: Any) -> Observation:
-    """Add the `networks`, each a graph or an observation, by name."""
-    if not seen.named:
-        raise ValueError(
-            f"A related network helps only with nodes that have names. Say who is missing, with "
-            f"{option('missing')} or {option('nonrespondents')}, or leave out {option('related')}."
-        )
-    if not isinstance(networks, Mapping):
-        networks = {"the related network": networks}
-    by_text = {str(node): i for node, i in seen.positions.items()}
-    related = {}
-    for name, other in networks.items():
-        if not isinstance(other, Observation):
-            other = whole_network(other)
-        check_not_alike(set(map(str, other.nodes)), by_text)
-        places = [
-            seen.positions.get(node, by_text.get(str(node), -1))  # 7 may mean the node "7"
-            for node in other.nodes
-        ]
-        relation = lay_over(seen, other, np.array(places))
-        if not relation.ties.nnz:
-            raise ValueError(
-                f"No tie of {name!r} joins two nodes of the network to complete. It has names "
-                f"such as {other.nodes[0]!r}, not {seen.nodes[0]!r}. Spell them alike."
-            )
-        if -1 in places:
-            strangers = count(places.count(-1), "node")
-            seen = seen.with_note(f"Left out {strangers} of {name} that this network lacks.")
-        related[str(name)] = relation
-    return replace(seen, related=related)
+from cgin.problem.observed.pairs import ANSWERED, MISSING, SILENT, PairStates, as_matrix
 
 
 def lay_over(seen: Observation, other: Observation, places: np.ndarray) -> Relation:
@@ -96,24 +56,17 @@ def lay_over(seen: Observation, other: Observation, places: np.ndarray) -> Relat
 class RelatedPairs(PairStates):
     """What a relation says of the pairs in `known`, which may be a rehearsal.
 
-    `W` has the weights of its ties, as ranks between 0 and 1.
+    `A` and `U` are as in `KnownPairs`. `W` has the weights of its ties, as ranks between 0 and 1.
     """
 
     def __init__(self, relation: Relation, known: KnownPairs) -> None:
         nodes = [relation.positions[name] for name in known.seen.names]
         nodes += [-1] * known.seen.nameless.count
-        self.n = known.n
-        self.directed = relation.directed
-        self.state = relation.states[known.state, nodes]
-        self.answered = self.state == ANSWERED
-        self.blank = relation.blank[nodes][:, nodes]
+        state = relation.states[known.state, nodes]
+        super().__init__(state, relation.directed, relation.blank[nodes][:, nodes])
         ties = relation.ties[nodes][:, nodes].tocoo()
         ties.data[self.unreported(*ties.coords)] = 0
         self.W = ties.tocsr()
         self.W.eliminate_zeros()
         self.A = self.W.sign()
         self.U = self.A.maximum(self.A.T)
-
-    def unknown(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
-        """Say which pairs may or may not have a tie in the relation."""
-        return self.unreported(i, j) | (entries(self.blank, i, j) > 0)
