@@ -1,7 +1,6 @@
 """The words of headings and of messages."""
 
 import re
-from itertools import groupby
 
 WEIGHTS = {"weight", "weights", "w", "value", "count", "strength", "freq", "frequency"}
 WEIGHTS |= {"gewicht", "poids", "peso"}
@@ -27,11 +26,3 @@ def some(names: list) -> str:
     """Return "'Ana' and 'Bo'", or the first few of many names and how many more there are."""
     rest = [f"{len(names) - 5:,} more"] if len(names) > 5 else []
     return joined([*map(repr, names[:5]), *rest])
-
-
-def shape(name: str) -> str:
-    """Reduce a name to its kinds of character: "Ana Lee" to "Aa Aa", and "TP53" to "A0"."""
-    kinds = (
-        "0" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in name
-    )
-    return "".join(kind for kind, _ in groupby(kinds))

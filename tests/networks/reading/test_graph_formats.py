@@ -228,7 +228,7 @@ def test_ucinet(read, spell, text, expected):
     [
         ("*Vertices 3\n*Matrix\n0 1 0\n1 0\n", "3 rows of 3 cells"),
         ("*Vertices 3\n*Matrix\n0 1\n1 0\n*Edges\n1 3\n", "3 rows of 3 cells"),
-        ("dl n=2\ndata:\n0 1 0\n1 0 1\n0 1 0\n", "more cells than 2 × 2"),
+        ("dl n=2\ndata:\n0 1 0\n1 0 1\n0 1 0\n", "2 × 2 has 9 cells, not 4"),
         ("dl n=3 format=edgelist1\ndata:\n1 2 1 2 3 1\n", "more than two ends and a weight"),
     ],
 )

@@ -11,9 +11,9 @@ import networkx as nx
 
 from cgin.checks import TooLargeError, one_of
 from cgin.networks.reading import (
-    data_files,
     edge_table,
     formats,
+    frames,
     gml_json,
     graphml_gexf,
     header,
@@ -174,7 +174,7 @@ def _conditions(where: Any) -> Where:
 def _read(path: Path, options: Options, sheet: str | None) -> Listing:
     data = formats.load(path)
     extension = formats.suffix(path)
-    is_data = extension in data_files.PANDAS_READERS
+    is_data = extension in frames.PANDAS_READERS
     kind = "data" if is_data else formats.container(data, extension, options.format)
     stated = options.format or extension
     if sheet is not None and kind != "xlsx":
@@ -182,7 +182,7 @@ def _read(path: Path, options: Options, sheet: str | None) -> Listing:
     if kind == "xlsx":
         table = workbook.read_sheet(data, sheet)
     elif is_data:
-        table = data_files.read_data_file(path)
+        table = frames.read_data_file(path)
         options.header = True
     elif kind == "text":
         delimited = stated if stated in formats.DELIMITED else extension

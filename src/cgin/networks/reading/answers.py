@@ -17,11 +17,11 @@ from cgin.networks.reading.cells import (
     Options,
     Table,
     describe,
+    node_values,
     records,
     score,
 )
 from cgin.networks.reading.names import bare, one_spelling, take_nobodies
-from cgin.networks.reading.node_list import attributes
 from cgin.networks.reading.questions import Question, name_splitter
 from cgin.networks.simplify import Listing
 from cgin.networks.words import some
@@ -49,7 +49,7 @@ def read_answers(
     began = set(people)
 
     # The other answers describe the respondents, or else the ties.
-    values = attributes(table, details, options)
+    values = node_values(table, details, options)
     stacks.check_one_network(values, people, people, options.where)
     of_ties = {}
     if max(map(len, chosen)) == 1 and len(respondents) < 0.7 * len(answered):  # a row for each tie
@@ -130,16 +130,19 @@ def _varies(people: Cells, column: list) -> bool:
 def _check_repeats(table: Table, answered: dict, question: Question, options: Options) -> None:
     """Refuse two rows of one person that differ, unless the user has asked to merge rows."""
     may_differ = options.merges or options.format == "adjlist"
-    last_row = {name: row for row, name in answered.items()}
-    twice = {row: name for row, name in answered.items() if row < last_row[name]}
-    for row, name in twice.items():
-        last = last_row[name]
-        if not may_differ and any(c.cells[row] != c.cells[last] for c in question.columns):
-            raise ValueError(
-                f"{name!r} answered twice, on lines {table.lines[row]} and {table.lines[last]}. "
-                "Delete one row or, if they are two people, give each a name of their own."
-            )
-    table.note("merged the rows of {}, who answered twice", twice.values())
+    first_row: dict = {}
+    twice = []
+    for row, name in answered.items():
+        first = first_row.setdefault(name, row)
+        if first < row:
+            twice.append(name)
+            if not may_differ and any(c.cells[row] != c.cells[first] for c in question.columns):
+                raise ValueError(
+                    f"{name!r} answered twice, on lines {table.lines[first]} and "
+                    f"{table.lines[row]}. Delete one row or, if they are two people, give each a "
+                    "name of their own."
+                )
+    table.note("merged the rows of {}, who answered twice", twice)
 
 
 def _ticks(table: Table, columns: Columns, roster: Cells, options: Options) -> np.ndarray:

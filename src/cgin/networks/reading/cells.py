@@ -9,7 +9,7 @@ from itertools import chain, compress, filterfalse, islice, repeat, zip_longest
 from statistics import mode
 from typing import Any
 
-from cgin.networks.blanks import ANSWERS, NO_NUMBER
+from cgin.networks.blanks import ANSWERS, NEGATIVE_CODES, NO_NUMBER
 from cgin.networks.simplify import Listing, Record
 from cgin.networks.words import joined, some, words
 
@@ -43,10 +43,6 @@ class Options:
     where: Where = field(default_factory=dict)
     encoding: str | None = None
     listed: Callable | None = None  # given the network's names, returns those of its node table
-
-    def unlisted(self, codes: Names, names: Names) -> Names:
-        """Return the codes that may stand for nobody, since no node table lists them."""
-        return codes.difference(self.listed(names)) if codes and self.listed else codes
 
     @property
     def merges(self) -> bool:
@@ -197,9 +193,37 @@ def by_heading(columns: Columns) -> Values:
     return values
 
 
+def node_values(table: Table, columns: Columns, options: Options) -> Values:
+    """Return the columns that describe nodes, with blanks for their missing codes."""
+    for column in columns:
+        codes = _codes(column.names, options)
+        if column.head and codes:
+            table.listing.losses.append(f"read {some(sorted(codes))} in {column.head!r} as missing")
+            column.cells = ["" if cell in codes else cell for cell in column.cells]
+    return by_heading(columns)
+
+
+def _codes(cells: Names, options: Options) -> Names:
+    """Return the cells of a column that are missing codes. A number must lie outside its scale."""
+    values: dict = {cell: score(cell) for cell in filter(NUMBER.fullmatch, cells)}
+    codes = NEGATIVE_CODES if options.na is None else set(map(score, options.na))
+    scale = set(values.values()) - codes or {0}
+    low = min(scale)
+    high = max(scale)
+    if options.na is None and low < 0:
+        return set()
+    outside = {cell for cell, value in values.items() if value in codes and not low < value < high}
+    return outside | (cells & options.na_words)
+
+
 def numbered(size: int, first: int = 1) -> Cells:
     """Return the names of nodes that have only numbers."""
     return list(map(str, range(first, first + size)))
+
+
+def absent(cells: Iterable[str]) -> Names:
+    """Return the cells that say that there is no value, such as NA."""
+    return {cell for cell in cells if cell.lower() in ABSENT}
 
 
 def all_match(pattern: re.Pattern, cells: Iterable[str]) -> bool:
@@ -223,7 +247,8 @@ def score(cell: str) -> float | None:
 
 def typed(column: Cells) -> list:
     """Return a column as booleans or numbers if that loses nothing. Blank is None and NA is NaN."""
-    filled = {cell for cell in set(column) if cell.lower() not in ABSENT}
+    filled = set(column)
+    filled -= absent(filled)
     values: Record = {"": None, "-": None}
     if filled and set(map(str.lower, filled)) <= {"true", "false"}:
         values |= {cell: cell.lower() == "true" for cell in filled}

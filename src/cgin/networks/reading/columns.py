@@ -3,19 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, groupby
+from unicodedata import category
 
 from cgin.networks.reading.cells import (
-    ABSENT,
     DATE,
     Cells,
     Column,
     Columns,
     Names,
+    absent,
     all_match,
     describe,
 )
-from cgin.networks.words import WEIGHTS, shape, words
+from cgin.networks.words import WEIGHTS, words
 from cgin.options import option
 
 SOURCES = set(
@@ -191,8 +192,9 @@ def _is_among(some: Names, names: Names) -> bool:
     return 2 * len(some & names) > len(some)
 
 
-def _present(names: Names) -> Names:
-    return {name for name in names if name.lower() not in ABSENT}
+def _shapes(names: Names) -> set[tuple]:
+    """Reduce each name to its kinds of character: "TP53" to capitals, and then digits."""
+    return {tuple(kind for kind, _ in groupby(name, category)) for name in names}
 
 
 def _rival_pair(free: Columns, named: Columns) -> Columns:
@@ -220,19 +222,20 @@ def _rival_thirds(columns: Columns, a: Column, b: Column, *later: Column) -> Ite
     is_timed = any(column.head and column.holds_times for column in columns[:3])
     if is_timed and not a.names & b.names and len(a.cells) in (len(a.names), len(b.names)):
         yield from (a, *later)  # a form's, whose respondents nobody chose
-    names = _present(a.names | b.names)
+    names = a.names | b.names
+    names -= absent(names)
     has_blanks = "" in b.cells  # as a form's choices have, and an edge list's ends seldom
     for c in later:
         least = 0 if (is_timed or has_blanks) and not c.numeric else CHANCE
         if len(c.names & names) > least and (has_blanks or not c.numeric):
             yield c
     for c in later[:1]:
-        third = _present(c.names)
+        third = c.names - absent(c.names)
         if c.numeric:
             is_numbered = len(a.cells) > 4 and a.counts_rows and len(b.names & third) > CHANCE
             is_rival = is_numbered or (third != set(c.cells) and _is_among(third, names))
         else:
-            look_alike = not (b.head or c.head) and {*map(shape, third)} <= {*map(shape, names)}
+            look_alike = not (b.head or c.head) and _shapes(third) <= _shapes(names)
             is_rival = unlike or look_alike or _is_among(third, names)
         if is_rival:
             yield c

@@ -1,16 +1,61 @@
-"""Read a pandas table by the rules for a file's."""
+"""Read pandas tables: those in memory, and Stata, SPSS, Parquet and Feather files."""
 
+import re
 from csv import QUOTE_ALL
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from cgin.networks.reading import data_files, header, pair_list, questionnaire, stacks, ties
-from cgin.networks.reading.cells import Column, Options
+from cgin.networks.reading import formats, header, pair_list, questionnaire, stacks, text, ties
+from cgin.networks.reading.cells import Column, Options, Table
 from cgin.networks.reading.columns import choose_ends, has_plain_ends, named_ends
 from cgin.networks.simplify import Listing
 
 RENAME = "Call the columns of the two ends 'source' and 'target'."
+# Each extension's reader, and the package that it needs.
+PANDAS_READERS = {
+    "dta": (pd.read_stata, "pandas"),
+    "sav": (pd.read_spss, "pyreadstat"),
+    "parquet": (pd.read_parquet, "pyarrow"),
+    "feather": (pd.read_feather, "pyarrow"),
+}
+
+
+def read_data_file(path: Path) -> Table:
+    """Return the table, with its header as the first row. Labelled values are their labels."""
+    read, package = PANDAS_READERS[formats.suffix(path)]
+    try:
+        frame = read(path)
+    except ImportError as error:
+        raise ValueError(
+            f"It needs the package {package}. Run 'pip install {package}', or save it as .csv."
+        ) from error
+    except Exception as error:  # each reader has errors of its own for a broken file
+        raise ValueError(f"pandas cannot read it ({error}). Save it again, or as .csv.") from error
+    return _as_table(frame)
+
+
+def _as_table(frame: pd.DataFrame, quoting: Any = None) -> Table:
+    """Return a pandas table as it would be read from a file."""
+    # In SPSS, a roster's names are in the labels of numbered columns such as Q2_1.
+    labels = frame.attrs.get("column_names_to_labels", {})
+    numbered = {
+        name: label for name, label in labels.items() if label and re.search(r"_\d+$", name)
+    }
+    frame = frame.convert_dtypes()  # which makes 7.0 a whole number again
+    for name in frame.select_dtypes(object, exclude="string"):
+        frame[name] = frame[name].map(lambda v: ";".join(map(str, v)) if np.ndim(v) else v)
+    # pandas.read_csv makes up a heading where there is none.
+    heads = [re.sub(r"^Unnamed: \d+$", "", str(numbered.get(name, name))) for name in frame]
+    saved = frame.to_csv(sep="\t", header=heads, index=_has_names(frame), quoting=quoting)
+    return text.split_text(saved, "tsv")
+
+
+def _has_names(frame: pd.DataFrame) -> bool:
+    """Say whether a table's index holds more than the numbers of its rows."""
+    return any(frame.index.names) or frame.index.inferred_type in ("string", "mixed")
 
 
 def read_frame(frame: pd.DataFrame | pd.Series) -> Listing:
@@ -18,7 +63,7 @@ def read_frame(frame: pd.DataFrame | pd.Series) -> Listing:
     if isinstance(frame, pd.Series):  # as from groupby(["source", "target"]).size()
         frame = frame.to_frame(frame.name or "weight")
     flat = frame
-    if data_files.has_names(frame) and not named_ends(_heads(frame)):
+    if _has_names(frame) and not named_ends(_heads(frame)):
         names = [name or f"end {'ab'[i % 2]}" for i, name in enumerate(frame.index.names)]
         flat = frame.reset_index(names=names, allow_duplicates=True)
     matrix = _matrix(frame)
@@ -44,7 +89,7 @@ def _questionnaire(frame: pd.DataFrame) -> Listing | None:
     heads = _heads(frame)
     if not any(heads) or has_plain_ends(heads) or len(frame) > questionnaire.MAX_ROWS:
         return None
-    table = data_files.as_table(frame, QUOTE_ALL)  # so that no name starts a comment
+    table = _as_table(frame, QUOTE_ALL)  # so that no name starts a comment
     options = Options()
     try:
         header.take_labels(table, options)
@@ -64,7 +109,7 @@ def _matrix(frame: pd.DataFrame) -> Listing | None:
     shared = set(side) & set(top)
     is_text = frame.index.inferred_type == "string"
     one_mode = set(side) == set(top) or (is_text and len(shared) > 1)
-    if not data_files.has_names(frame):  # a few edges can make a square too
+    if not _has_names(frame):  # a few edges can make a square too
         is_matrix = one_mode and (len(side) > 4 or not (grid.diagonal() > 0).any())
     elif one_mode or frame.columns.name:  # crosstab and pivot name their columns
         is_matrix = True

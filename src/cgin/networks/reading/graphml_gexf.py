@@ -21,7 +21,6 @@ def read_xml(source: bytes | str, listing: Listing) -> None:
     keys: Record = defaultdict(dict)  # for nodes and for edges, each key's name and type
     defaults: Record = defaultdict(dict)
     directions = []
-    is_exported = False
 
     def declare(key: Element, scope: str) -> None:
         code = key.attrib["id"]
@@ -50,8 +49,6 @@ def read_xml(source: bytes | str, listing: Listing) -> None:
         elif tag == "attributes":
             for key in element:
                 declare(key, element.attrib["class"])
-        elif tag == "meta":
-            is_exported = is_gexf
         elif tag == "hyperedge":
             raise ValueError("it has hyperedges")
     graphs = element.findall("graph")  # the root ends last
@@ -64,7 +61,9 @@ def read_xml(source: bytes | str, listing: Listing) -> None:
     listing.declare([(stated or usual).lower() in ("true", "directed") for stated in directions])
 
     # `write_graph` declares "inferred" first, and writes nothing about the file itself.
-    is_own = not is_exported and "inferred" in keys["node"].get("0" if is_gexf else "n0", ())
+    is_own = not element.findall("meta") and "inferred" in keys["node"].get(
+        "0" if is_gexf else "n0", ()
+    )
     if is_gexf and not is_own and any("weight" in data for data in listing.data):
         for data in listing.data:
             data.setdefault("weight", 1.0)  # the format's default, which Gephi leaves out

@@ -145,9 +145,9 @@ def _is_footer(last: Cells, above: Rows) -> bool:
     return bool((is_total and len(last) == 1 < len(above[0])) or NOTE.match(name))
 
 
-def is_heading(cell: str) -> bool:
-    """Say whether a cell is made of words that head columns, such as "Student ID"."""
-    return not (HEADINGS.isdisjoint(words(cell)) or re.search(r"\d\d|@", cell))
+def headings(row: Cells) -> Cells:
+    """Return the cells that are made of words that head columns, such as "Student ID"."""
+    return [cell for cell in row if HEADINGS & set(words(cell)) and not re.search(r"\d\d|@", cell)]
 
 
 def _tops_measures(rows: Rows) -> list[bool]:
@@ -172,7 +172,7 @@ def tops_numbers(rows: Rows) -> bool:
 
 def is_worded(rows: Rows) -> bool:
     """Say whether the first row reads as headings: by its words, or as text above numbers."""
-    return bool(any(map(is_heading, rows[0])) or series(_under_first(rows)) or tops_numbers(rows))
+    return bool(headings(rows[0]) or series(_under_first(rows)) or tops_numbers(rows))
 
 
 def recurs(table: Table, k: int, names: Cells) -> bool:
@@ -212,7 +212,7 @@ def _find_header(table: Table, wanted: Names) -> int | None:
         may_head = len(row) >= max(2, width - 1) and not any(map(NUMBER.fullmatch, row))
         top = table.rows[k : k + SAMPLE]
         if likely is None and full_rows < 2 and may_head and len(top) > 1:
-            has_headings = ends or sum(map(is_heading, row)) > 1
+            has_headings = ends or len(headings(row)) > 1
             if (has_headings and not _is_like_the_rest(top)) or tops_numbers(top):
                 likely = k
         if len(row) >= width:

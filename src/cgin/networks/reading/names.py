@@ -8,7 +8,7 @@ from typing import Any
 from unicodedata import normalize
 
 from cgin.networks.blanks import NOBODY
-from cgin.networks.reading.cells import ABSENT, Cells, Names, Options, Rows, Table, numbered
+from cgin.networks.reading.cells import Cells, Names, Options, Rows, Table, absent, numbered
 from cgin.networks.simplify import Listing, Record
 from cgin.networks.words import count, joined
 from cgin.options import option
@@ -24,17 +24,19 @@ PADDING = ("0", "99", "999")  # of the choices that were not made
 TRIMMINGS = re.compile(r"[\u0300-\u036f'’]|(?<=[^\d])[\s._-]+|\.0$|\s|(?<!\d)0+(?=\d)")
 
 
-def nobodies(sources: Cells, targets: Cells, options: Options) -> Names:
-    """Return the names that could stand for a missing value: NA and the like, -99 or 99999."""
+def nobodies(sources: Cells, targets: Cells, options: Options, *guesses: str) -> Names:
+    """Return the names that could stand for a missing value: NA, -99, 99999 or the `guesses`."""
     names = {*sources, *targets} - {""}
     if options.na is not None:
         return names & {code + end for code in options.na for end in ("", ".0")}
-    marks = {name for name in names if name.lower() in ABSENT} - FIRST_NAMES
+    marks = absent(names) - FIRST_NAMES | names.intersection(guesses)
     negative = set(filter(NEGATIVE.fullmatch, names))
     if len(negative) == 1:
         marks |= negative
     codes = filter(LIKE_A_CODE.fullmatch, names.difference(sources))
-    doubts = options.unlisted(marks.union(codes), names)
+    doubts = marks.union(codes)
+    if doubts and options.listed:  # whoever is in the node table is somebody
+        doubts -= set(options.listed(names))
     return {
         name
         for name in doubts
@@ -70,13 +72,10 @@ def take_nobodies(table: Table, people: Cells, chosen: Rows, options: Options) -
         for other in others or [name]:
             sources.append(name)
             targets.append(other)
-    marks = nobodies(sources, targets, options)
-    if options.na is None:
-        guesses = {code for code in PADDING for row in chosen if row.count(code) > 1}
-        if table.heads:
-            guesses.update(["0"], filter(NOBODY.fullmatch, set(targets)))
-        marks |= options.unlisted(guesses.intersection(targets), {*people, *targets})
-    marks.difference_update(people)
+    guesses = {code for code in PADDING for row in chosen if row.count(code) > 1}
+    if table.heads:
+        guesses.update(["0"], filter(NOBODY.fullmatch, set(targets)))
+    marks = nobodies(sources, targets, options, *guesses) - set(people)
     if marks:
         table.listing.losses.append(f"took {joined(sorted(marks))} for nobody")
     return marks
@@ -140,7 +139,7 @@ def two_sides(listing: Listing, left: list, right: list) -> tuple[list, list]:
     return left, right
 
 
-def name_nodes(listing: Listing, by_id: bool = False) -> Listing:
+def name_nodes(listing: Listing, by_id: bool = False) -> None:
     """Name the nodes of a graph format. Labels do so, if most differ and the ids are serial."""
     listing.add_nodes(listing.sources + listing.targets)
     ids = list(map(str, listing.nodes))
@@ -154,7 +153,6 @@ def name_nodes(listing: Listing, by_id: bool = False) -> Listing:
     for name, data in listing.nodes.items():
         if listing.kind != "GraphML" and str(data.get("label")) == name:
             data.pop("label", None)
-    return listing
 
 
 def _labels(listing: Listing) -> Record:

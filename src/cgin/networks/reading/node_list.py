@@ -3,21 +3,16 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from cgin.networks.blanks import NEGATIVE_CODES
-from cgin.networks.reading import data_files, formats, header, stacks, workbook
+from cgin.networks.reading import formats, frames, header, stacks, workbook
 from cgin.networks.reading.cells import (
-    NUMBER,
     Cells,
     Column,
-    Columns,
     Names,
     Options,
     Table,
-    Values,
-    by_heading,
+    node_values,
     numeric,
     records,
-    score,
     unescape,
 )
 from cgin.networks.reading.names import bare, check_not_alike, one_spelling
@@ -91,7 +86,7 @@ def _read(path: Path, known: Names, options: Options) -> Listing:
         table.listing.losses.append("ignored the unnamed columns")
     names = [name if name in known else unescape(name) for name in names]
     spelling = one_spelling(known.union(names), known)
-    rows = records(attributes(table, details, options))
+    rows = records(node_values(table, details, options))
     for line, name, data in zip(table.lines, names, rows, strict=False):
         held = table.listing.nodes.setdefault(spelling.get(name, name), {})
         if not name or held | data != data | held:
@@ -113,7 +108,7 @@ def _trim(table: Table, known: Names) -> None:
         raise ValueError("It lists no nodes. Write one name on each line.")
     first = table.rows[0]
     # A row that starts with a name is a node's, even if it has words such as "refused" for numbers.
-    if known.isdisjoint(first) and (first[0][:1] in "([" or header.is_heading(first[0])):
+    if known.isdisjoint(first) and (first[0][:1] in "([" or header.headings(first[:1])):
         header.check_one_header(table)
     if table.width > 10 * max(len(table.heads), len(first), 10):
         raise ValueError(f"One of its lines has {table.width} columns. Give each a heading.")
@@ -132,33 +127,10 @@ def _check_has_names(key: Column, known: Names) -> None:
             )
 
 
-def attributes(table: Table, columns: Columns, options: Options) -> Values:
-    """Return the columns that describe nodes, with blanks for their missing codes."""
-    for column in columns:
-        codes = _codes(column.names, options)
-        if column.head and codes:
-            table.listing.losses.append(f"read {some(sorted(codes))} in {column.head!r} as missing")
-            column.cells = ["" if cell in codes else cell for cell in column.cells]
-    return by_heading(columns)
-
-
-def _codes(cells: Names, options: Options) -> Names:
-    """Return the cells of a column that are missing codes. A number must lie outside its scale."""
-    values: dict = {cell: score(cell) for cell in filter(NUMBER.fullmatch, cells)}
-    codes = NEGATIVE_CODES if options.na is None else set(map(score, options.na))
-    scale = set(values.values()) - codes or {0}
-    low = min(scale)
-    high = max(scale)
-    if options.na is None and low < 0:
-        return set()
-    outside = {cell for cell, value in values.items() if value in codes and not low < value < high}
-    return outside | (cells & options.na_words)
-
-
 def _table(path: Path, encoding: str | None, known: Names) -> Table:
     """Split lines only as far as that finds the known names: "Bo Chen" may be one of them."""
-    if formats.suffix(path) in data_files.PANDAS_READERS:
-        return data_files.read_data_file(path)
+    if formats.suffix(path) in frames.PANDAS_READERS:
+        return frames.read_data_file(path)
     data = formats.load(path)
     if data.startswith(b"PK\x03\x04"):
         return workbook.read_sheet(data, None, workbook.NODE_SHEET)
@@ -179,8 +151,8 @@ def _is_headed(table: Table, known: Names) -> bool:
     """Remove any title, and say whether the first row is a header."""
     comment = table.comments[-1] if table.comments else []
     first = table.rows[0]
-    unheaded = known.intersection(first) or not any(map(header.is_heading, first))
-    if len(comment) >= len(first) > 1 and any(map(header.is_heading, comment)) and unheaded:
+    unheaded = known.intersection(first) or not header.headings(first)
+    if len(comment) >= len(first) > 1 and header.headings(comment) and unheaded:
         table.heads = comment  # as from Netzschleuder: "# index, name, _pos"
         return False
     if first[0] and first[0] not in known:
@@ -193,7 +165,7 @@ def _is_headed(table: Table, known: Names) -> bool:
         return False
     alike = any(words(row[0])[:1] == words(first[0])[:1] for row in rest)  # Student A, Student B
     numbers = header.tops_numbers(table.rows) and (len(first) > 1 or not known or numeric(known))
-    if numbers or first == ["x"] or (any(map(header.is_heading, first)) and not alike):
+    if numbers or first == ["x"] or (header.headings(first) and not alike):
         return True
     stands_out = len(first) > 1 or (len(rest) > 1 and all(row[0] in known for row in rest))
     if stands_out and not alike and not any(cell.lstrip("-")[:1].isdigit() for cell in first):

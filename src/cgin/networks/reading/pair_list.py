@@ -2,12 +2,11 @@
 
 from itertools import repeat
 from math import comb, inf, nan
-from types import NoneType
 from typing import Any
 
 from cgin.networks.reading.cells import OWN_COLUMN, Options, Values, records, score
 from cgin.networks.reading.ties import take_ties
-from cgin.networks.simplify import Listing, weight_heading
+from cgin.networks.simplify import Listing, kinds, weight_heading
 from cgin.networks.words import words
 from cgin.options import option
 
@@ -33,7 +32,7 @@ def list_pairs(listing: Listing, values: Values, options: Options, tie: Any = No
     else:
         if codes := options.na_words:
             values = {k: [nan if str(v) in codes else v for v in c] for k, c in values.items()}
-        if set(map(type, values.get("na", ()))) - {NoneType} == {bool}:  # statnet's unknown pairs
+        if kinds(values.get("na", ())) == {bool}:  # statnet's unknown pairs
             tie = tie or "na"
             marked = zip(values.pop("na"), values.get(tie, repeat(1)), strict=False)
             values[tie] = [nan if is_unknown else value for is_unknown, value in marked]
@@ -77,11 +76,11 @@ def _take_nodes(listing: Listing, values: Values) -> None:
 def _take_directions(values: Values) -> list[bool]:
     """Remove Gephi's column Type, and return which rows it calls directed."""
     for key in "Type", "type", "TYPE":
-        kinds = [str(kind).lower() for kind in values.get(key, ())]
-        stated = set(kinds) - {"none"}
+        cells = [str(cell).lower() for cell in values.get(key, ())]
+        stated = set(cells) - {"none"}
         if stated and stated <= {"directed", "undirected"}:
             del values[key]
-            return [kind == "directed" for kind in kinds]
+            return [cell == "directed" for cell in cells]
     return []
 
 

@@ -67,9 +67,8 @@ def read_pajek(text: str, listing: Listing) -> None:
                     if weight:
                         add_edge(*pair, {"weight": weight})
             elif section in ("*edges", "*arcs"):
-                source, target, *rest = (
-                    rest if first.endswith(":") else tokens
-                )  # "2:" is a relation
+                # A first token such as "2:" is the number of a relation.
+                source, target, *rest = rest if first.endswith(":") else tokens
                 add_edge(int(source), int(target), _details(rest, "weight"))
             elif section in EDGE_SECTIONS:
                 for target in rest:

@@ -55,11 +55,12 @@ def read_dl(text: str, listing: Listing, na: Codes) -> None:
             side.append(tokens.pop(start))
             start += row.sum()
     size = given.sum()
-    if len(tokens) < size or (len(tokens) > size and not has_others):
-        more = "more" if len(tokens) > size else "fewer"
-        raise ValueError(f"its matrix has {more} cells than {height} × {width}")
+    if has_others:
+        del tokens[size:]
+    if len(tokens) != size:
+        raise ValueError(f"its matrix of {height} × {width} has {len(tokens)} cells, not {size}")
     grid = np.zeros(given.shape)
-    grid[given] = list(map(_number, tokens[:size]))
+    grid[given] = list(map(_number, tokens))
     take_matrix(listing, side, top, grid, two_mode, na)
 
 
