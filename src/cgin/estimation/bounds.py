@@ -121,7 +121,7 @@ def density(seen: Observation, value: float) -> Limits:
 def largest_component(seen: Observation, value: float) -> Limits:
     """It keeps its nodes. Where ties stay within groups, it holds one group at most."""
     least = value * seen.n_observed / seen.size
-    groups = seen.impossible.groups
+    groups = seen.groups
     if groups is None or groups.min() < 0:  # a node with no group can join two
         return least, 1
     most_nodes = np.bincount(groups).max() + seen.nameless.count

@@ -46,9 +46,6 @@ def completed(
         first = seen.sides[seen.ends[0, 0]] if len(seen.ends) else 0
         is_in_order = seen.sides[pairs[:, :1]] == first
         pairs = np.where(is_in_order, pairs, pairs[:, ::-1])
-    impossible = seen.impossible
-    if impossible.groups is not None:
-        impossible = replace(impossible, groups=seen.group_of)
     return replace(
         seen,
         nodes=np.append(seen.nodes, objects(missing_names(seen))),
@@ -60,7 +57,7 @@ def completed(
         degrees=None,
         named=UnknownPairs(),
         nameless=NamelessNodes(),
-        impossible=impossible,
+        groups=None if seen.groups is None else seen.group_of,
     )
 
 
@@ -73,7 +70,7 @@ def _node_data(seen: Observation) -> np.ndarray:
     for node in range(seen.n_observed, seen.size):
         side = {} if seen.sides is None else {"bipartite": int(seen.sides[node])}
         data[node] = data[node] | side | INFERRED
-    barred = seen.impossible.listed
+    barred = seen.ruled_out
     if not seen.directed:
         barred = np.vstack([barred, barred[:, ::-1]])
     names = seen.names

@@ -6,8 +6,7 @@ it. `missingness` has the models of who and how many are missing, and hides node
 
 from cgin.problem.intake.observing import observe
 from cgin.problem.missingness.mechanisms import MECHANISMS, Mechanism
-from cgin.problem.missingness.rehearsal import rehearse
-from cgin.problem.missingness.split import Split, hide_nodes
+from cgin.problem.missingness.split import Split, hide_nodes, rehearse
 from cgin.problem.observed.observation import KnownPairs, Observation
 
 __all__ = [

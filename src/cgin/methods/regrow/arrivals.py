@@ -117,7 +117,7 @@ class Arrivals:
         old["appeal"] = np.where(stubs < 0, appeal, 3 * stubs)
         n_sent = np.bincount(seen.ends[:, 0], minlength=No)
         old["room"] -= np.where(stubs < 0, 0, n_sent)
-        if seen.impossible.groups is not None:
+        if seen.groups is not None:
             nodes["group"] = seen.group_of
             _reserve_groups(old, nodes[No:], seen.two_mode)
         return nodes

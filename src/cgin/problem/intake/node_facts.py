@@ -5,7 +5,7 @@ attributes, groups, true degrees and impossible ties.
 """
 
 import logging
-from collections.abc import Collection, Hashable, ItemsView, Iterable, Mapping
+from collections.abc import Hashable, ItemsView, Iterable, Mapping
 from dataclasses import replace
 from itertools import compress
 from typing import Any
@@ -20,7 +20,7 @@ from cgin.networks.simplify import columns_of
 from cgin.networks.words import count, some
 from cgin.options import option
 from cgin.problem.observed.attributes import usable
-from cgin.problem.observed.gaps import NO_PAIRS, ImpossiblePairs, UnknownPairs
+from cgin.problem.observed.gaps import NO_PAIRS, UnknownPairs
 from cgin.problem.observed.network import objects
 from cgin.problem.observed.observation import Observation
 
@@ -89,7 +89,7 @@ def _listed(seen: Observation, given: Any, what: str) -> list:
         return []
     if isinstance(given, str):
         source = f"The attribute {given!r} cannot mark the {what}"
-        return _marked(seen.nodes, _column(seen, given), source)
+        return _marked(seen.nodes, _column(columns_of(seen.node_data), given), source)
     if not isinstance(given, Iterable):
         raise ValueError(f"{what} takes a list of nodes, not {given!r}. A count is n_missing.")
     if isinstance(given, pd.DataFrame):
@@ -170,9 +170,8 @@ def attribute_table(
     if given is None:
         return usable(table)
     wanted = [given] if isinstance(given, str) else list(given)
-    for name in wanted:
-        _check_held(name, table)
-    table = usable(table[wanted])
+    columns = {name: _column(table, name) for name in wanted}
+    table = usable(pd.DataFrame(columns, table.index))
     unusable = [name for name in wanted if name not in table]
     if unusable:
         raise ValueError(
@@ -203,12 +202,8 @@ def _vectors(seen: Observation, listed: list, matrix: Any) -> pd.DataFrame:
     return pd.DataFrame({"x": objects(rows)})
 
 
-def impossible_pairs(
-    seen: Observation,
-    within: str | None,
-    pairs: Iterable | None,
-) -> ImpossiblePairs:
-    """Return those of `seen`, the `pairs` of names, and all between two values of `within`."""
+def ruled_out(seen: Observation, pairs: Iterable | None) -> np.ndarray:
+    """Return the impossible pairs of `seen`, and these further `pairs` of names."""
     ends = []
     try:
         for u, v in [] if pairs is None else _plain(pairs):
@@ -220,11 +215,7 @@ def impossible_pairs(
         if end not in seen.positions:
             raise ValueError(f"{end!r} is in an impossible pair, but not in the network.")
     given = seen.positions_of(ends).reshape(-1, 2)
-    listed = np.vstack([seen.impossible.listed, given])
-    groups = None
-    if within is not None:
-        groups, _ = groups_of(seen, within)
-    return ImpossiblePairs(listed, groups)
+    return np.vstack([seen.ruled_out, given])
 
 
 def groups_of(seen: Observation, name: str) -> tuple[np.ndarray, pd.Index]:
@@ -234,10 +225,8 @@ def groups_of(seen: Observation, name: str) -> tuple[np.ndarray, pd.Index]:
     """
     if not isinstance(name, Hashable):
         raise ValueError(f"Give one attribute's name, not {name!r}. Join several into one first.")
-    if name in seen.attributes and name not in columns_of(seen.node_data):
-        values = seen.attributes[name].astype(object)
-    else:
-        values = pd.Series(_column(seen, name), dtype=object)
+    held = dict(seen.attributes) | columns_of(seen.node_data)
+    values = pd.Series(_column(held, name), dtype=object)
     text = values.map(str).str.strip()
     text = text.str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)  # class 2.0 is class 2
     return text.mask(is_blank(values)).factorize(sort=True)
@@ -249,7 +238,7 @@ def true_degrees(
 ) -> np.ndarray:
     """Return each node's true degree, from an attribute or a mapping. Unknown ones are NaN."""
     if isinstance(given, str):
-        values = _column(seen, given)
+        values = _column(columns_of(seen.node_data), given)
     else:
         try:
             listed = dict(given)
@@ -277,20 +266,15 @@ def true_degrees(
 # Finding nodes and attributes by name
 
 
-def _column(seen: Observation, name: str) -> list[Any]:
-    """Return each named node's value of an attribute."""
-    held = columns_of(seen.node_data)
-    _check_held(name, held)
-    return held[name]
-
-
-def _check_held(name: str, held: Collection) -> None:
+def _column(held: dict | pd.DataFrame, name: str) -> Any:
+    """Return each named node's value of one of the attributes `held`."""
     if name not in held:
         raise ValueError(
             f"No node has the attribute {name!r}. They have: "
             f"{', '.join(map(str, held)) or 'none'}. "
             f"Attributes can come from a node table, with {option('nodes')}."
         )
+    return held[name]
 
 
 def _plain(given: Any) -> Any:

@@ -115,7 +115,8 @@ def observe(
         attributes=table,
         degrees=None if degrees is None else node_facts.true_degrees(listed, degrees),
         named=replace(listed.named, cap=cap),
-        impossible=node_facts.impossible_pairs(listed, within, impossible),
+        ruled_out=node_facts.ruled_out(listed, impossible),
+        groups=None if within is None else node_facts.groups_of(listed, within)[0],
         mechanism=as_mechanism(mechanism),
     )
     if n_missing is not None:

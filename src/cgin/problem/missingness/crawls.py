@@ -11,8 +11,7 @@ import numpy as np
 import scipy  # which loads `optimize` only when it is used
 from scipy.special import bdtrc, stdtrit
 
-from cgin.problem.missingness.rehearsal import rehearse
-from cgin.problem.missingness.split import Split
+from cgin.problem.missingness.split import Split, rehearse
 from cgin.problem.observed.observation import Observation
 
 SLACK = 0.1  # of an expanded node's true degree, which may count closed or private accounts

@@ -10,7 +10,7 @@ import numpy as np
 from cgin.networks.convert import as_network
 from cgin.networks.simplify import NO_DATA, columns_of, weight_of
 from cgin.networks.words import count
-from cgin.problem.observed.gaps import ImpossiblePairs, UnknownPairs
+from cgin.problem.observed.gaps import UnknownPairs
 from cgin.problem.observed.network import objects
 from cgin.problem.observed.observation import Observation
 
@@ -55,7 +55,7 @@ def whole_network(network: Any) -> Observation:
         weight=weight,
         signs=_signs(graph.data, weight),
         named=UnknownPairs(silent, blank=blank),
-        impossible=ImpossiblePairs(impossible),
+        ruled_out=impossible,
     )
     seen = _without_inferred(seen)
     return replace(seen, node_sides=_declared_sides(seen))

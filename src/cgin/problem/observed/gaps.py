@@ -76,22 +76,3 @@ class Frontier(EstimatedNodes):
 
     Its range holds every count that is possible, so samples do not draw theirs from it.
     """
-
-
-@dataclass(frozen=True, eq=False)
-class ImpossiblePairs:
-    """Pairs that cannot have a tie, and so belong to no gap.
-
-    Attributes
-    ----------
-    listed : numpy.ndarray
-        A row for each. In a directed network it rules out that one direction.
-    groups : numpy.ndarray or None
-        A number for each named node, if no tie joins two groups. It is −1 where not known.
-    """
-
-    listed: np.ndarray = field(default_factory=NO_PAIRS.copy)
-    groups: np.ndarray | None = None
-
-    def __bool__(self) -> bool:
-        return len(self.listed) > 0 or self.groups is not None

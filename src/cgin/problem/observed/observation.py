@@ -17,7 +17,6 @@ from cgin.problem.observed.gaps import (
     NO_PAIRS,
     NOBODY,
     Frontier,
-    ImpossiblePairs,
     NamelessNodes,
     UnknownPairs,
 )
@@ -73,8 +72,10 @@ class Observation(ObservedNetwork):
         blank. It is false if there is none.
     nameless : NamelessNodes
         The gap of nodes that have none. It is false if there is none.
-    impossible : ImpossiblePairs
-        The pairs that cannot have a tie.
+    ruled_out : numpy.ndarray
+        A row for each pair that cannot have a tie. In a directed network, that is one direction.
+    groups : numpy.ndarray or None
+        A number for each named node, if no tie joins two groups. It is −1 where not known.
     mechanism : Mechanism
         How nodes are thought to have gone missing. Its `name` is the word that was given.
     notes : tuple of str
@@ -84,7 +85,8 @@ class Observation(ObservedNetwork):
     degrees: np.ndarray | None = None
     named: UnknownPairs = field(default_factory=UnknownPairs)
     nameless: NamelessNodes = field(default_factory=NamelessNodes)
-    impossible: ImpossiblePairs = field(default_factory=ImpossiblePairs)
+    ruled_out: np.ndarray = field(default_factory=NO_PAIRS.copy)
+    groups: np.ndarray | None = None
     mechanism: Mechanism = MECHANISMS["uniform"]
     notes: tuple[str, ...] = ()
 
@@ -104,7 +106,7 @@ class Observation(ObservedNetwork):
             "degrees": self.degrees is not None,
             "nameless": self.nameless,
             "observed_attributes": self.nameless and not named and has_attributes,
-            "within": self.nameless and self.impossible.groups is not None,
+            "within": self.nameless and self.groups is not None,
         }
         return set(filter(held.get, held))
 
@@ -214,8 +216,8 @@ class Observation(ObservedNetwork):
     def group_of(self) -> np.ndarray:
         """For every position, the group that its ties keep within, or −1 if it may be in any."""
         groups = np.full(self.size, -1)
-        if self.impossible.groups is not None:
-            groups[: self.n_named] = self.impossible.groups
+        if self.groups is not None:
+            groups[: self.n_named] = self.groups
         return groups
 
     @cached_property
@@ -280,6 +282,11 @@ class Observation(ObservedNetwork):
 
     # The pairs
 
+    @property
+    def impossible(self) -> bool:
+        """Whether some pairs are said to be impossible, by `ruled_out` or by `groups`."""
+        return len(self.ruled_out) > 0 or self.groups is not None
+
     def unknown_pairs(self) -> np.ndarray:
         """Return the positions of all pairs that may have a tie that was not observed.
 
@@ -317,7 +324,6 @@ class Observation(ObservedNetwork):
             return pairs.compress(stays, axis=0), stays
 
         ends, stays = renumbered(self.ends, len(observed))
-        groups = self.impossible.groups
         attributes = self.attributes
         if attributes.shape[1]:
             attributes = attributes.iloc[named].reset_index(drop=True)
@@ -337,10 +343,8 @@ class Observation(ObservedNetwork):
                 cap=self.cap,
             ),
             nameless=NamelessNodes(),
-            impossible=ImpossiblePairs(
-                listed=renumbered(self.impossible.listed, len(named))[0],
-                groups=None if groups is None else groups[named],
-            ),
+            ruled_out=renumbered(self.ruled_out, len(named))[0],
+            groups=None if self.groups is None else self.groups[named],
         )
 
     def without_nameless(self) -> "Observation":
@@ -448,8 +452,8 @@ class KnownPairs(PairStates):
         super().__init__(state, seen.directed, self._matrix(seen.blank_pairs))
         self.A = self._matrix(seen.ends)
         self.U = self.A.maximum(self.A.T)
-        self.ruled_out = self._matrix(seen.impossible.listed)
-        self.groups = seen.impossible.groups
+        self.ruled_out = self._matrix(seen.ruled_out)
+        self.groups = seen.groups
         self.two_mode = seen.two_mode
         self.sides = seen.side_of
         self.block_rows = BLOCK // self.n + 1
