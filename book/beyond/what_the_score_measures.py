@@ -42,8 +42,7 @@ from cgin.plots.page import table
 import seaborn as sns
 from scipy.stats import hypergeom
 
-from cgin.evaluation.controls import shuffle_like_degree
-from cgin.evaluation.node_scores import co_neighbour_ap, touch_auc
+from cgin.evaluation.scores import co_neighbour_ap, shuffle_like_degree, touch_auc
 from cgin.experiments.inference import t_interval
 from cgin.methods.copying import TwinEdges
 from cgin.plots import theme

@@ -17,7 +17,7 @@ import pandas as pd
 
 from cgin.evaluation.metrics import average_precision
 from cgin.experiments.beyond.named import lose, survey_statistics
-from cgin.experiments.provenance import provenance
+from cgin.experiments.execution import provenance
 from cgin.locations import results_folder
 from cgin.networks.surveys import load_survey
 

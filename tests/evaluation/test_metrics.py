@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from cgin.evaluation.controls import shuffle_like_degree
 from cgin.evaluation.metrics import auc, average_precision
+from cgin.evaluation.scores import shuffle_like_degree
 
 tied = st.lists(st.integers(0, 6), min_size=1, max_size=30).map(np.array)
 

@@ -16,5 +16,5 @@ def test_a_command_is_timed_beside_its_yardstick():
 
 
 def test_the_stock_recipe_learns():
-    losses = train_stock_gae(cgin.observe(SHAPES["sparse"](48, 0), 12), epochs=30, seed=0)
-    assert losses[-1] < losses[0] / 2
+    seen = cgin.observe(SHAPES["sparse"](48, 0), 12)
+    assert train_stock_gae(seen, epochs=30, seed=0) < train_stock_gae(seen, epochs=1, seed=0) / 2

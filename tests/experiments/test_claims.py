@@ -164,7 +164,7 @@ def test_no_verdict_rests_on_part_of_an_experiment(declare, tmp_path):
     assert set(stored_scores("extended_clustering").seed) == {5, 6}
     path = tmp_path / "extended_clustering.csv"
     path.write_text("".join(path.read_text().splitlines(keepends=True)[:2]))
-    with pytest.raises(ValueError, match="lacks some of its runs"):
+    with pytest.raises(ValueError, match="1 runs are missing"):
         stored_scores("extended_clustering")
     declare("extended_clustering", seed=[7])
     with pytest.raises(ValueError, match="1 were made with other settings"):

@@ -2,8 +2,7 @@ import networkx as nx
 import pytest
 
 import cgin
-from cgin.experiments.beyond.masked import count, diagnose
-from cgin.experiments.beyond.samples import nine_statistics, resemble
+from cgin.experiments.beyond.masked import count, diagnose, nine_statistics, resemble
 from cgin.experiments.beyond.shared import tell
 from cgin.problem.observed.from_graph import whole_network
 

@@ -19,9 +19,8 @@ import cgin
 from cgin.edge_models import LearntEdges
 from cgin.experiments import Run, revisions, tasks
 from cgin.experiments.beyond.estimates import calibrate, rank_nodes
-from cgin.experiments.beyond.masked import count
+from cgin.experiments.beyond.masked import count, resemble
 from cgin.experiments.beyond.named import lose
-from cgin.experiments.beyond.samples import resemble
 from cgin.experiments.grids import ENCODERS
 from cgin.methods import METHODS, pa
 from cgin.methods.named.regrowing import AbsentNodes

@@ -21,8 +21,7 @@ from cgin.experiments import (
     verification,
     verify,
 )
-from cgin.experiments.execution import execute
-from cgin.experiments.provenance import provenance
+from cgin.experiments.execution import execute, provenance
 from cgin.experiments.runner import Summary
 from cgin.experiments.tasks import match, score
 
@@ -156,7 +155,7 @@ def test_it_resumes_after_being_stopped(declare, tmp_path, stop):
     assert list(load_results("one").seed) == list(range(60))
 
 
-def test_a_cluster_gives_the_same_results(declare, caplog):
+def test_a_cluster_gives_the_same_results(declare):
     distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
     declare("one")
     options = {"n_workers": 1, "threads_per_worker": 2, "dashboard_address": None}
@@ -164,7 +163,6 @@ def test_a_cluster_gives_the_same_results(declare, caplog):
         assert reproduce(scheduler=cluster.scheduler_address) == Summary(3, 0, [])
         assert cluster.scheduler.n_tasks >= 3
     assert [check.passed for check in verify(3, jobs=1)] == [True] * 3
-    assert "--nthreads 1" in caplog.text
 
 
 def test_a_cluster_reports_a_run_that_kills_its_worker_and_finishes_the_rest():

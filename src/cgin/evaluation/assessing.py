@@ -11,14 +11,13 @@ from cgin.assessment import RULE, Assessment
 from cgin.checks import TooLargeError, share_of_nodes, whole_number
 from cgin.edge_models import EdgeModel
 from cgin.evaluation import can_match, evaluate
-from cgin.evaluation.tie_scores import score_ties
-from cgin.methods import DEFAULT_METHOD, complete
+from cgin.evaluation.scores import score_ties
+from cgin.methods import DEFAULT_METHOD, MethodLike, complete, find_method
 from cgin.methods.interface import FACTS
 from cgin.methods.named import rules
 from cgin.methods.pa import DegreeEdges
-from cgin.methods.registry import MethodLike, find_method
-from cgin.problem import Observation, Split, rehearse
-from cgin.problem.intake.observing import as_observation, observe
+from cgin.problem import Observation, Split, observe, rehearse
+from cgin.problem.intake.observing import as_observation
 from cgin.problem.observed.from_graph import whole_network
 
 QUICK_RIVALS = ("pa", "random-de", "copy")
@@ -78,7 +77,11 @@ def assess(
         repeats = next(count for size, count in REPEATS.items() if seen.n_observed < size)
     repeats = whole_number("repeats", repeats, 2)
     rivals = _rivals(seen, methods)
-    rule = _rule_name(seen)
+    rule = ""  # what a user would do with no model; a bare count has no such rule
+    if seen.named:
+        rule = rules.rule_name(seen)
+    elif seen.degrees is not None:
+        rule = "join each node's unmet degree to missing nodes at random"
     if rule:
         rivals[RULE] = _simple_rule
     splits = rehearse(seen, np.random.default_rng([seed, 4]), share_of_nodes(fraction))
@@ -128,15 +131,6 @@ def _rivals(seen: Observation, given: Any) -> dict[str, MethodLike]:
         name = find_method(method).name
         rivals[f"{name} {len(rivals) + 1}" if name in rivals else name] = method
     return rivals
-
-
-def _rule_name(seen: Observation) -> str:
-    """Say what a user would do in this case with no model. A bare count has no such rule."""
-    if seen.named:
-        return rules.rule_name(seen)
-    if seen.degrees is None:
-        return ""
-    return "join each node's unmet degree to missing nodes at random"
 
 
 def _simple_rule(seen: Observation, rng: np.random.Generator) -> EdgeModel:

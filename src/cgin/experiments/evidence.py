@@ -7,7 +7,7 @@ import pandas as pd
 
 from cgin.experiments.plan import PLANNED
 from cgin.experiments.results import as_frame, load_results, tidy_scores
-from cgin.experiments.store import ResultsFile, read_rows, results_file
+from cgin.experiments.store import ResultsFile, results_file
 from cgin.labels import label
 from cgin.methods import method_settings
 
@@ -76,7 +76,10 @@ class View:
             runs = runs[runs.fraction == 0.2]
         parts = [runs, _released(experiment, runs)]
         if self.extended:
-            parts.append(_planned(experiment))
+            planned = stored_scores(PLANNED[experiment])
+            if experiment == "reachable_cc":  # some of whose runs only measure a network
+                planned = _told_apart(planned.dropna(subset="method"))
+            parts.append(planned)
         runs = pd.concat(parts, ignore_index=True)
         if self.g_gcn_decode == "mean" and experiment in TABLES:
             means = stored_scores("g_gcn_decoding").query("decode == 'mean'")
@@ -117,7 +120,7 @@ def varied(experiment: str) -> list[str]:
 
 
 def stored_scores(experiment: str) -> pd.DataFrame:
-    """Return the scores of all of an experiment's runs. Any made by earlier code do not count."""
+    """Return the scores of all of an experiment's runs, none of which may be out of date."""
     file = results_file(experiment)
     changed = file.path.stat().st_mtime_ns if file.path.exists() else 0
     return _read(file, changed)
@@ -125,11 +128,7 @@ def stored_scores(experiment: str) -> pd.DataFrame:
 
 @cache
 def _read(file: ResultsFile, changed: int) -> pd.DataFrame:
-    rows = read_rows(file.path)
-    if file.runs.keys() - rows.keys():  # so that no verdict can stop early
-        name = file.experiment
-        raise ValueError(f"{name} lacks some of its runs. Run: cgin reproduce {name}")
-    return tidy_scores(as_frame(rows[key] for key in file.runs))
+    return tidy_scores(as_frame(file.current_rows().values()))
 
 
 def network_measures() -> pd.DataFrame:
@@ -161,11 +160,6 @@ def _released(experiment: str, ours: pd.DataFrame) -> pd.DataFrame:
         runs = runs.drop_duplicates(["network", setting, "seed", "region", "matching", "metric"])
         runs = runs[runs.groupby("network")[setting].transform("nunique") > 1]
     return runs[runs.network.isin(ours.network)]
-
-
-def _planned(experiment: str) -> pd.DataFrame:
-    runs = stored_scores(PLANNED[experiment]).dropna(subset="method")  # a measure has no scores
-    return _told_apart(runs) if experiment == "reachable_cc" else runs
 
 
 def _told_apart(generated: pd.DataFrame) -> pd.DataFrame:

@@ -1,20 +1,26 @@
 """Carry out runs, on this machine's cores or on a Dask cluster, and yield each as it ends."""
 
 import io
-import logging
+import os
+import platform
+import re
 import time
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import redirect_stderr
+from contextlib import redirect_stderr, suppress
 from dataclasses import dataclass, field
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
 
 from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import threadpool_limits
 
 from cgin.experiments.benchmark import BENCHMARKS
-from cgin.experiments.provenance import provenance
 from cgin.experiments.runs import Grid, Numbers, Run
+
+LIBRARIES = ("torch", "torch-geometric", "numpy", "scipy", "scikit-learn", "networkx", "numba")
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,24 @@ def attempt(run: Run) -> Outcome:
         return Outcome(run, cost | numbers, provenance(run.settings.get("device", "cpu")))
     except Exception as error:
         return Outcome(run, error=f"{type(error).__name__}: {error}")
+
+
+@cache
+def provenance(device: str = "cpu") -> dict[str, str]:
+    """Return the `versions` that a result's digits depend on, and the `hardware`."""
+    libraries = "; ".join(f"{name} {version(name)}" for name in ("cgin", *LIBRARIES))
+    name = platform.processor() or platform.machine()
+    with suppress(OSError, KeyError):  # Linux also tells the processor's generation
+        facts = dict(re.findall(r"(.+?)\s*: (.*)", Path("/proc/cpuinfo").read_text()))
+        name = f"{facts['model name']} (family {facts['cpu family']} model {facts['model']})"
+    if "cuda" in str(device):
+        import torch
+
+        name = f"{torch.cuda.get_device_name(device)} with {name}"
+    return {
+        "versions": f"python {platform.python_version()}; {libraries}",
+        "hardware": f"{name}; {os.cpu_count()} cores; {platform.system()}",
+    }
 
 
 def execute(runs: Grid, jobs: int = -1, scheduler: str | None = None) -> Iterator[Outcome]:
@@ -78,11 +102,6 @@ def _on_cluster(runs: Grid, scheduler: str) -> Iterator[Outcome]:
             f"No Dask scheduler answers at {scheduler}. Start one, or correct the address."
         ) from error
     with client:
-        if any(threads > 1 for threads in client.nthreads().values()):
-            logging.getLogger(__name__).warning(
-                "A worker trains one run at a time, however many threads it has. To use every "
-                "core, start them with: dask worker ADDRESS --nworkers CORES --nthreads 1"
-            )
         rounds = [runs]
         for batch in rounds:
             futures = {client.submit(attempt, run, pure=False): run for run in batch}

@@ -6,7 +6,7 @@ from typing import Any
 
 from cgin.experiments import plan
 from cgin.experiments.benchmark import speed_and_scale
-from cgin.experiments.beyond import estimates, masked, named, real_gaps, samples
+from cgin.experiments.beyond import estimates, masked, named, real_gaps
 from cgin.experiments.plan import AUTHORS, ENCODERS, GAMMAS, INTERVALS, OURS, RECORDED, each
 from cgin.experiments.runs import Grid, grid
 from cgin.experiments.tasks import match, measure, score
@@ -174,7 +174,6 @@ EXPERIMENTS: dict[str, Callable[[], Grid]] = {
         matching,
         what_the_score_measures,
         *masked.EXPERIMENTS,
-        *samples.EXPERIMENTS,
         *estimates.EXPERIMENTS,
         *named.EXPERIMENTS,
         *real_gaps.EXPERIMENTS,

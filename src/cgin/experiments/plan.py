@@ -12,6 +12,7 @@ The claims are judged on the mean over the five networks, by `stratified_interva
 """
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from cgin.experiments.runs import Grid, grid
@@ -48,6 +49,10 @@ GENERATED: dict[str, list[dict]] = {
 }
 
 
+# The further splits of some cells, which are by default those of C-GIN.
+_further = partial(grid, score, method="cgin", settings={}, seed=FURTHER)
+
+
 def extended_synthetic() -> Grid:
     """Claim 1, on Barabási–Albert and Forest Fire."""
     rivals = ["pa", "random-de", "g-gcn", "kronem"]
@@ -62,7 +67,7 @@ def extended_real() -> Grid:
 def extended_clustering() -> Grid:
     """Claim 5, on the wholly rewired ring."""
     ring = {"network": "ws", "parameters": {"k": 6, "p": 1.0}}
-    return _cgin([RECORDED, OURS], **ring) + _further("random-de", **ring)
+    return _further(settings=[RECORDED, OURS], **ring) + _further(method="random-de", **ring)
 
 
 def generated_reachable_cc() -> Grid:
@@ -80,21 +85,21 @@ def generated_reachable_cc() -> Grid:
 def extended_gamma() -> Grid:
     """Claim 7. Under the authors' training, five splits decided "none" and "specified"."""
     authors = [RECORDED, *each(AUTHORS, "gamma", ["static", "estimated"])]
-    return _cgin(authors + each(OURS, "gamma", GAMMAS), network=["co-author", "bio-d"])
+    return _further(settings=authors + each(OURS, "gamma", GAMMAS), network=["co-author", "bio-d"])
 
 
 def extended_encoders() -> Grid:
     """Claim 8, on Co-Author."""
     ours = each(OURS, "encoder", ENCODERS[1:])
-    return _cgin([RECORDED, OURS, *OTHER_ENCODERS, *ours], network="co-author")
+    return _further(settings=[RECORDED, OURS, *OTHER_ENCODERS, *ours], network="co-author")
 
 
 def extended_intervals() -> Grid:
     """Claim 9. Only our training has runs on Bio_S and Watts–Strogatz."""
     authors = each(AUTHORS, "interval", INTERVALS[:-1])
     ours = each(OURS, "interval", INTERVALS[:-1])
-    both = _cgin([RECORDED, *authors, *ours], network=["co-author", "bio-d"])
-    return both + _cgin(ours, network=["bio-s", "ws"])
+    both = _further(settings=[RECORDED, *authors, *ours], network=["co-author", "bio-d"])
+    return both + _further(settings=ours, network=["bio-s", "ws"])
 
 
 def real_ablations() -> Grid:
@@ -106,18 +111,10 @@ def real_ablations() -> Grid:
     return runs
 
 
-def _further(methods: str | list, **axes: Any) -> Grid:
-    return grid(score, method=methods, seed=FURTHER, **axes)
-
-
-def _cgin(settings: list, **axes: Any) -> Grid:
-    return grid(score, method="cgin", settings=settings, seed=FURTHER, **axes)
-
-
 def _contest(rivals: list[str], **axes: Any) -> Grid:
     """Return the runs of C-GIN and its rivals. G-GCN too has the training of its own authors."""
-    g_gcn = _further("g-gcn", settings=AUTHORS, **axes)
-    return _cgin([RECORDED, OURS], **axes) + g_gcn + _further(rivals, **axes)
+    g_gcn = _further(method="g-gcn", settings=AUTHORS, **axes)
+    return _further(settings=[RECORDED, OURS], **axes) + g_gcn + _further(method=rivals, **axes)
 
 
 # The planned experiment that adds to each of the first ones.

@@ -51,7 +51,7 @@ def tidy_curves(results: pd.DataFrame) -> pd.DataFrame:
     along = along.rename(columns=lambda name: name.removeprefix("curve_"))
     last = tidy_scores(recorded).query("matching == 'one-step' and metric == 'auc'")
     curves = pd.concat([along, last.assign(epoch=last.epochs)], join="inner", ignore_index=True)
-    return curves.astype({"epoch": int}).assign(lift=curves.value - curves.control)
+    return curves.astype({"epoch": int})
 
 
 def unfold(results: pd.DataFrame, levels: list[str], values: list[str]) -> pd.DataFrame:

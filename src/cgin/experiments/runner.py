@@ -55,10 +55,13 @@ def reproduce(
     # An experiment that was not asked for keeps its copy of a shared run up to date.
     others = [file for file in results_files((), folder) if file.path.exists()]
     files = dict.fromkeys(asked + others)
-    rows = {key: row for file in reversed(files) for key, row in read_rows(file.path).items()}
+    rows: dict = {}
+    for file in reversed(files):
+        rows |= read_rows(file.path)
     folder.mkdir(parents=True, exist_ok=True)
-    wanted = {key: run for file in asked for key, run in file.runs.items()}
+    wanted: dict = {}
     for file in asked:
+        wanted |= file.runs
         file.update(rows)
 
     # An empty file marks a run as due again, and outlives a kill.
@@ -74,9 +77,7 @@ def reproduce(
         if key not in rows or (marks / key).exists()
     }
     planned_keys = {run.key: key for key, run in due.items()}  # which a device does not change
-    # A seed at a time, so that an unfinished grid already covers every cell.
-    runs = sorted(due.values(), key=lambda run: run.arguments.get("seed", 0))
-    outcomes = execute(runs, jobs, scheduler)
+    outcomes = execute(list(due.values()), jobs, scheduler)
     failures = []
     for outcome in tqdm(
         outcomes, total=len(due), unit="run", delay=1, smoothing=0.02, disable=None

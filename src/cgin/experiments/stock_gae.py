@@ -10,8 +10,8 @@ from cgin.methods.torch_tools import seeded
 from cgin.problem import Observation
 
 
-def train_stock_gae(seen: Observation, epochs: int, seed: int) -> list[float]:
-    """Train C-GIN's encoder with the stock `GINConv` and `GAE.recon_loss`; return the losses."""
+def train_stock_gae(seen: Observation, epochs: int, seed: int) -> float:
+    """Train C-GIN's encoder with the stock `GINConv` and `GAE.recon_loss`; give the last loss."""
     settings = Settings()
     edge_index = torch.as_tensor(np.array(seen.adjacency.nonzero()), dtype=torch.long)
     with seeded(np.random.default_rng(seed), seen.size):
@@ -21,11 +21,9 @@ def train_stock_gae(seen: Observation, epochs: int, seed: int) -> list[float]:
         )
         model = GAE(encoder)
         adam = torch.optim.Adam(model.parameters(), settings.learning_rate)
-        losses = []
         for _ in range(epochs):
             adam.zero_grad()
             loss = model.recon_loss(model.encode(edge_index), edge_index)
             loss.backward()
             adam.step()
-            losses.append(loss.item())
-    return losses
+    return loss.item()

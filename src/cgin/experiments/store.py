@@ -32,6 +32,18 @@ class ResultsFile:
         """The runs that it should hold, by key."""
         return {run.key: run for run in EXPERIMENTS[self.experiment]()}
 
+    def current_rows(self) -> dict[str, Row]:
+        """Return its rows, if they are those of its `runs`, so that nothing rests on a part."""
+        rows = read_rows(self.path)
+        if rows.keys() != self.runs.keys():
+            raise ValueError(
+                f"The stored results of {self.experiment} are out of date: "
+                f"{len(self.runs.keys() - rows)} runs are missing, and "
+                f"{len(rows.keys() - self.runs)} were made with other settings. "
+                f"Run: cgin reproduce {self.experiment}"
+            )
+        return rows
+
     def update(self, new: dict[str, Row]) -> None:
         """Make it hold its `runs`, as far as it or `new` has them, and no others."""
         with FileLock(self.path.with_name(".lock")):  # two runners may share a folder

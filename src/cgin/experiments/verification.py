@@ -9,10 +9,9 @@ import pandas as pd
 
 from cgin.checks import whole_number
 from cgin.experiments.benchmark import BENCHMARKS
-from cgin.experiments.execution import Outcome, execute
-from cgin.experiments.provenance import provenance
+from cgin.experiments.execution import Outcome, execute, provenance
 from cgin.experiments.runs import Run
-from cgin.experiments.store import ResultsFile, Row, read_rows, results_files
+from cgin.experiments.store import Row, results_files
 from cgin.experiments.tasks import match
 from cgin.networks.downloads import is_available
 from cgin.networks.real_gaps import REAL_GAPS, has_real_gaps
@@ -28,7 +27,7 @@ OTHER_MACHINE_AT_MOST = 0.05
 class Check:
     """One recomputed run: how far it is from the stored one, and how far it may be."""
 
-    run: str
+    run: Run
     gap: float
     tolerance: float
     error: str = ""
@@ -56,7 +55,7 @@ def verify(
     rows: dict = {}
     for file in results_files(experiments, folder):
         runs |= file.runs
-        rows |= _up_to_date(file)
+        rows |= file.current_rows()
     eligible = [
         runs[key]
         for key, row in rows.items()
@@ -80,7 +79,7 @@ def verify(
 
 def compare(outcome: Outcome, row: Row, other_seeds: Iterable[Row]) -> Check:
     """Compare a run's numbers with its stored row: absolutely up to 1, and relatively above."""
-    run = str(outcome.run)
+    run = outcome.run
     if outcome.error:
         return Check(run, np.inf, SAME_MACHINE, outcome.error)
     names = [name for name in outcome.numbers if not name.endswith("seconds")]
@@ -113,17 +112,3 @@ def _repeats_here(run: Run, row: Row) -> bool:
     if row.get("case") in REAL_GAPS:
         return has_real_gaps()
     return run.task not in BENCHMARKS and is_available(row.get("network", ""))
-
-
-def _up_to_date(file: ResultsFile) -> dict[str, Row]:
-    """Return a file's rows, if they are those of its runs."""
-    rows = read_rows(file.path)
-    name = file.experiment
-    missing = file.runs.keys() - rows.keys()
-    stale = rows.keys() - file.runs.keys()
-    if missing or stale:
-        raise ValueError(
-            f"The stored results of {name} are out of date: {len(missing)} runs are missing, and "
-            f"{len(stale)} were made with other settings. Run: cgin reproduce {name}"
-        )
-    return rows

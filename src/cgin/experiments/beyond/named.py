@@ -52,8 +52,7 @@ def _precisions(survey: nx.Graph, **results: Completion) -> Numbers:
 
 def survey_statistics(network: Observation) -> Numbers:
     """Measure the four statistics that surveys are mostly judged by."""
-    names = ["density", "reciprocity", "transitivity", "in_degree_spread"]
-    return measure(network, names)
+    return measure(network, ["density", "reciprocity", "transitivity", "in_degree_spread"])
 
 
 def infer_ties(network: str, case: str, seed: int, useless: int = 0) -> Numbers:
@@ -76,8 +75,8 @@ def infer_ties(network: str, case: str, seed: int, useless: int = 0) -> Numbers:
         sampled=map(learnt.draw, repeat(rng, N_SAMPLES)),
     )
     table = graded(learnt, survey)
-    scores = {"ap": precision(table), "rule_ap": precision(graded(rule, survey))}
-    return scores | statistics | reliability(table.probability, table.tied, BINS)
+    bins = reliability(table.probability, table.tied, BINS)
+    return _precisions(survey, ap=learnt, rule_ap=rule) | statistics | bins
 
 
 def gin_with_attributes(network: str, seed: int) -> Numbers:
