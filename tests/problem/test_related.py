@@ -7,7 +7,8 @@ from cgin.experiments.beyond.named import graded, lose, precision
 from cgin.methods.named.rules import simple_rule
 from cgin.networks.surveys import simulated_survey
 from cgin.problem import KnownPairs, rehearse
-from cgin.problem.observed.related import RelatedPairs, with_related
+from cgin.problem.intake.observing import with_related
+from cgin.problem.observed.related import RelatedPairs
 
 NOW, BEFORE = simulated_survey(60), simulated_survey(60, wave=1)
 

@@ -122,7 +122,7 @@ def observe(
     if n_missing is not None:
         seen = _with_count(seen, n_missing)
     if related is not None:
-        seen = _with_related(seen, related)
+        seen = with_related(seen, related)
 
     # Check the facts against each other.
     refusals.refuse_contradictions(seen)
@@ -201,7 +201,7 @@ def _with_count_by_side(seen: Observation, counts: Mapping[int, int]) -> Observa
     return replace(seen, nameless=nameless)
 
 
-def _with_related(seen: Observation, networks: Any) -> Observation:
+def with_related(seen: Observation, networks: Any) -> Observation:
     """Add the `networks`, each a graph or an observation, by name."""
     if not seen.named:
         raise ValueError(
