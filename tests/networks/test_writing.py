@@ -86,14 +86,15 @@ def test_awkward_attributes_are_kept(tmp_path, ending):
     assert len(back.nodes["1"]) == len(expected) + 2
 
 
-def test_colours_and_places_stay_where_gephi_and_cytoscape_look(tmp_path):
+def test_colours_and_places_stay_where_gephi_looks(tmp_path):
     viz = {"size": 2.0, "color": {"r": 1, "g": 2, "b": 3, "a": 1.0}}
     viz["position"] = {"x": 1.0, "y": 2.0, "z": 0.0}
     graph = nx.Graph([("a", "b")])
     graph.add_node("a", viz=viz, graphics={"x": 1.5, "fill": "#ff0000"})
-    for ending, key in ((".gexf", "viz"), (".gml", "graphics")):
-        write_graph(graph, path := tmp_path / f"whole{ending}")
-        assert OTHER_READERS[ending](path).nodes["a"][key] == graph.nodes["a"][key]
+    write_graph(graph, path := tmp_path / "whole.gexf")
+    assert OTHER_READERS[".gexf"](path).nodes["a"]["viz"] == viz
+    write_graph(graph, path := tmp_path / "whole.gml")
+    assert OTHER_READERS[".gml"](path).nodes["a"]["graphics_fill"] == "#ff0000"
 
 
 def test_a_users_own_inferred_is_not_taken_for_ours(tmp_path):
@@ -217,9 +218,19 @@ def test_samples_that_differ_in_their_added_nodes_each_list_them_under_one_heade
     _, nodes = write_samples(samples, tmp_path / "samples.csv")
     added = pd.read_csv(nodes).query("inferred")[["imputation", "Id", "age", "team"]]
     assert added.to_numpy().tolist() == [[1, "x", 3, "red"], [2, "y", 4, "blue"]]
-    del samples[1].nodes["y"]["team"]
+    samples[1].add_edge("a", "y", kind="new")
     with pytest.raises(ValueError, match="Sample 2 has other attributes"):
         write_samples(samples, tmp_path / "samples.csv")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_sample_may_add_no_node_where_added_ones_have_attributes_of_their_own(tmp_path, order):
+    samples = [nx.Graph([("a", "b")]), nx.Graph([("a", "b")])]
+    samples[1].add_node("x", inferred=True, bipartite=1)
+    _, nodes = write_samples(samples[::order], tmp_path / "samples.csv")
+    table = pd.read_csv(nodes)
+    assert len(table) == 5
+    assert table.dropna()[["Id", "bipartite"]].to_numpy().tolist() == [["x", 1]]
 
 
 @pytest.mark.parametrize("link", [Path.symlink_to, Path.hardlink_to, None])

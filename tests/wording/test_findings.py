@@ -28,5 +28,10 @@ def test_a_finding_comes_with_the_beta_at_which_it_would_change():
         "Higher than observed: mean degree.",
         "Lower than observed: global efficiency.",
         "No clear change: modularity.",
-        "No longer clear if the missing have 100% as many ties as the rest (β = 0): mean degree.",
+        "No longer clear if the missing have 100% as many ties as the rest: mean degree (β = 0).",
+    ]
+    table["tipping_beta"] = [0.01, -0.01, None]
+    assert list(which_change(table, CATALOGUE, seen))[3:] == [
+        "No longer clear if the missing have 100% as many ties as the rest: "
+        "global efficiency (β = -0.01) and mean degree (β = 0.01)."
     ]

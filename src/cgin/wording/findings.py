@@ -1,5 +1,6 @@
 """What was found, in plain text for a reader who has not seen the book."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -86,10 +87,12 @@ def which_change(
         more = {1: "more", -1: "less", 0: "not clearly more or less"}[signs.homophily]
         yield f"{entries['homophily'].label}: ties keep within groups {more} than by chance."
     if "tipping_beta" in rows:
+        doubted = defaultdict(list)  # nearby values of β round to the same words
         for beta, tipped in rows.groupby("tipping_beta"):
             words = in_words(seen, np.array([beta]))
-            names = [labels[row] for row in tipped.index]
-            yield f"No longer clear if {words} (β = {beta:g}): {joined(names)}."
+            doubted[words] += [f"{labels[row]} (β = {beta:g})" for row in tipped.index]
+        for words, names in doubted.items():
+            yield f"No longer clear if {words}: {joined(names)}."
 
 
 def what_measures_ignore(seen: Observation, entries: dict[str, Entry]) -> Iterator[str]:

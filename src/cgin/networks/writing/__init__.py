@@ -189,13 +189,15 @@ def write_samples(graphs: Iterable[nx.Graph | Network], path: str | Path) -> lis
             raise ValueError("There are no samples to write.")
 
     def node_tables() -> Iterator[Table]:  # runs after the edges are written
+        whole = node_table(everyone, cell)
         if all(own == added[0] for own in added):
-            yield node_table(everyone, cell)
+            yield whole
             return
+        blank = dict.fromkeys(whole, ())  # as a sample may lack an attribute of another's nodes
         observed = {node: data for node, data in everyone.items() if not data.get("inferred")}
         for number, own in enumerate(added, 1):
-            nodes = (observed | own).items()
-            yield node_table({node: data | {"imputation": number} for node, data in nodes}, cell)
+            nodes = observed | own
+            yield blank | node_table(nodes, cell) | {"imputation": [cell(number)] * len(nodes)}
 
     return _save(path, stacked(edge_tables(), cell), stacked(node_tables(), cell))
 

@@ -26,7 +26,8 @@ def flatten(records: Collection[Record]) -> Table:
     found = _unnested(records)
     given = found.pop("inferred", [None] * len(records))
     # Any other value than true or false is the user's own.
-    found["inferred"] = [None if type(mark) is bool else mark for mark in given]
+    if kinds(given) - {bool}:
+        found["inferred"] = [None if type(mark) is bool else mark for mark in given]
     own = {key: _of_one_type(column) for key, column in found.items() if kinds(column)}
     marks = {"inferred": [mark is True for mark in given]}
     return marks | renamed(own, lambda key: str(key).strip(), reserved=marks)
@@ -34,15 +35,15 @@ def flatten(records: Collection[Record]) -> Table:
 
 def renamed(items: dict, spell: Callable[[Any], str], reserved: Collection[str] = ()) -> dict:
     """Spell each key. Underscores keep apart two that would be spelt alike, such as 1 and "1"."""
-    spelling = {key: spell(key) or "_" for key in items}
-    wanted = set(spelling.values())
+    names = [spell(key) or "_" for key in items]
+    wanted = set(names)
     result = {}
-    for key, name in spelling.items():
+    for name, value in zip(names, items.values(), strict=True):
         while name in result or name.lower() in reserved:
             name += "_"
             while name in wanted:
                 name += "_"
-        result[name] = items[key]
+        result[name] = value
     return result
 
 

@@ -63,9 +63,9 @@ def graphml_lines(graph: Network, nodes: Table, edges: Table) -> Texts:
             data[scope].append(_filled(f'<data key="{scope[0]}{i}">%s</data>', column))
     yield f'<graph edgedefault="{EDGE_TYPES[graph.directed]}">\n'
     names = list(map(xml_value, graph.nodes))
-    yield from map('<node id="{}">{}</node>\n'.format, names, _joined(data["node"]))
-    for u, v, details in zip(*graph.at_ends(names), _joined(data["edge"]), strict=True):
-        yield f'<edge source="{u}" target="{v}">{details}</edge>\n'
+    yield from _lines('<node id="', names, '">', *data["node"], "</node>\n")
+    u, v = graph.at_ends(names)
+    yield from _lines('<edge source="', u, '" target="', v, '">', *data["edge"], "</edge>\n")
     yield "</graph>\n</graphml>\n"
 
 
@@ -73,31 +73,26 @@ def gexf_lines(graph: Network, nodes: Table, edges: Table) -> Texts:
     """Yield the lines of a GEXF 1.2 file. Labels, weights, colours and places are Gephi's own."""
     yield f'{DECLARATION}<gexf xmlns="{GEXF}" xmlns:viz="{GEXF}/viz" version="1.2">\n'
     yield f'<graph defaultedgetype="{EDGE_TYPES[graph.directed]}" mode="static">\n'
-    given = zip_longest(graph.nodes, nodes.get("label", ()))
-    labels = [name if label in (None, "") else label for name, label in given]
-    rest = {}  # of each tag, after the names
-    for scope, table, native in (
-        ("node", nodes, {"label": labels}),
-        ("edge", edges, {"label": edges.get("label"), "weight": _numbers(edges, "weight")}),
-    ):
+    native = {"label": edges.get("label"), "weight": _numbers(edges, "weight")}
+    rest = {}  # of each tag, after its own attributes
+    for scope, table, own in ("node", nodes, {"label": True}), ("edge", edges, native):
         yield f'<attributes class="{scope}" mode="static">\n'
         values = []
         for i, (key, column) in enumerate(table.items()):
-            if not native.get(key):
+            if not own.get(key):
                 yield f'<attribute id="{i}" title="{xml_value(key)}" type="{_xml_type(column)}"/>\n'
                 values.append(_filled(f'<attvalue for="{i}" value="%s"/>', column))
         yield "</attributes>\n"
-        rest[scope] = map(_joined, [_attributes(native), values, _viz(table)])
+        rest[scope] = ["><attvalues>", *values, "</attvalues>", *_viz(table), f"</{scope}>\n"]
     names = list(map(xml_value, graph.nodes))
-    node = '<node id="{}"{}><attvalues>{}</attvalues>{}</node>\n'
+    given = _filled("%s", nodes.get("label", []))
+    labels = [label or name for name, label in zip_longest(names, given)]
     yield "<nodes>\n"
-    yield from map(node.format, names, *rest["node"])
+    yield from _lines('<node id="', names, '" label="', labels, '"', *rest["node"])
     yield "</nodes>\n<edges>\n"
-    for i, u, v, own, inner, viz in zip(count(), *graph.at_ends(names), *rest["edge"]):
-        yield (
-            f'<edge id="{i}" source="{u}" target="{v}"{own}>'
-            f"<attvalues>{inner}</attvalues>{viz}</edge>\n"
-        )
+    u, v = graph.at_ends(names)
+    start = ['<edge id="', map(str, count()), '" source="', u, '" target="', v, '"']
+    yield from _lines(*start, *_attributes(native), *rest["edge"])
     yield "</edges>\n</graph>\n</gexf>\n"
 
 
@@ -111,29 +106,25 @@ def gml_lines(graph: Network, nodes: Table, edges: Table) -> Texts:
     if nodes.get("label") == list(graph.nodes):
         del nodes["label"]
     yield f"graph [\n  directed {int(graph.directed)}\n"
-    node = "  node [\n    id {}\n    label {}\n{}  ]\n"
-    details = _gml_details(nodes, {"id", "label"})
-    yield from map(node.format, count(), map(_gml, graph.nodes), details)
-    edge = "  edge [\n    source {}\n    target {}\n{}  ]\n"
-    details = _gml_details(edges, {"source", "target", "key", "directed"})
-    yield from map(edge.format, *graph.ends.T.tolist(), details)
+    ids = list(map(str, range(len(graph.nodes))))
+    details = _gml_details(nodes, {"id", "label", "graphics"})
+    yield from _lines("  node [\n    id ", ids, "\n    label ", map(_gml, graph.nodes), *details)
+    sources, targets = graph.at_ends(ids)
+    details = _gml_details(edges, {"source", "target", "key", "directed", "graphics"})
+    yield from _lines("  edge [\n    source ", sources, "\n    target ", targets, *details)
     yield "]\n"
 
 
-def _joined(parts: Iterable[Texts]) -> Texts:
-    """Join columns of text, side by side. With no columns, every text is empty."""
-    return map("".join, zip(repeat(""), *parts))
+def _lines(*parts: Texts) -> Texts:
+    """Join columns of text side by side. A single text among them goes on every line."""
+    columns = [repeat(part) if isinstance(part, str) else part for part in parts]
+    return map("".join, zip(*columns, strict=False))
 
 
 def _filled(template: str, column: list, spell: Callable = xml_value) -> Texts:
     """Put each value in place of the template's %s. A missing value gets no text at all."""
     # Few values in a column differ, so each is spelt only once.
     return map(cache(lambda value: "" if value is None else template % spell(value)), column)
-
-
-def _wrapped(template: str, parts: list[Texts]) -> Texts:
-    """Put each line of `parts` in place of the template's %s, unless it is empty."""
-    return (template % text if text else "" for text in _joined(parts))
 
 
 def _xml_type(column: list) -> str:
@@ -155,7 +146,8 @@ def _viz(table: Table) -> Iterator[Texts]:
     for tag, keys in VIZ.items():
         parts = {part: _numbers(table, key) for part, key in keys.items()}
         if all(parts[part] for part in parts.keys() - {"a", "z"}):  # those two are optional
-            yield _wrapped(f"<viz:{tag}%s/>", _attributes(parts))
+            texts = _lines(*_attributes(parts))
+            yield [f"<viz:{tag}{text}/>" if text else "" for text in texts]
 
 
 def _gml(value: Any) -> str:
@@ -166,23 +158,15 @@ def _gml(value: Any) -> str:
     return f"{value:d}"
 
 
-def _gml_details(table: Table, reserved: set[str]) -> Texts:
-    groups = defaultdict(list)
+def _gml_details(table: Table, reserved: set[str]) -> Iterator[Texts]:
+    """Yield the rest of each node or edge: a line for each attribute, and the closing bracket."""
     for key, column in renamed(table, _gml_key, reserved).items():
-        outer, _, inner = key.rpartition(".")
-        groups[outer].append(_filled(f"    {inner} %s\n", column, _gml))
-    own = groups.pop("")
-    for outer, parts in groups.items():
-        own.append(_wrapped(f"    {outer} [\n%s    ]\n", parts))
-    return _joined(own)
+        yield _filled(f"\n    {key} %s", column, _gml)
+    yield "\n  ]\n"
 
 
 def _gml_key(key: str) -> str:
-    """Spell a key in ASCII letters, digits and underscores. Only graphics stay nested."""
-    if re.fullmatch(r"(graphics|LabelGraphics)\.[A-Za-z]\w*", key, re.ASCII):
-        return key
+    """Spell a key in ASCII letters, digits and underscores."""
     bare = unicodedata.normalize("NFKD", key).encode("ascii", "ignore").decode()
     bare = re.sub(r"\W", "_", bare)
-    if bare in ("graphics", "LabelGraphics"):
-        return f"{bare}_"
     return bare if bare[:1].isalpha() else f"x{bare}"

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import numpy as np
+
 from cgin.checks import TooLargeError
 from cgin.networks.reading.cells import escape
 from cgin.networks.reading.workbook import MAX_SHEET_ROWS
@@ -34,22 +36,23 @@ def edge_table(graph: Network, nodes: Table, cell: Cell, lone: bool = True) -> T
 
     With `lone`, the columns of sources go on for the nodes that have no edges.
     """
-    sources, targets = graph.ends.T.tolist()
+    sources, targets = graph.ends.T
     if lone:
-        sources += sorted(set(range(len(graph.nodes))).difference(sources, targets))
+        degrees = np.bincount(graph.ends.ravel(), minlength=len(graph.nodes))
+        sources = np.append(sources, np.flatnonzero(degrees == 0))
 
-    def at_ends(column: Iterable, ending: str = "") -> Table:
-        text_of = list(map(cell, column)).__getitem__
-        return {f"source{ending}": map(text_of, sources), f"target{ending}": map(text_of, targets)}
+    def at_ends(cells: Iterable[str], ending: str = "") -> Table:
+        texts = np.fromiter(cells, object)
+        return {f"source{ending}": texts[sources], f"target{ending}": texts[targets]}
 
-    table = at_ends(graph.nodes)
+    table = at_ends(map(cell, graph.nodes))
     own = renamed(
         flatten(graph.data),
         lambda key: f"_{key}" if key.startswith(("source:", "target:")) else key,
         reserved={*table, "type", "imputation"},
     )
     table |= _cells(own, cell)
-    for key, column in nodes.items():
+    for key, column in _cells(nodes, cell).items():
         table |= at_ends(column, f":{key}")
     table["Type"] = [cell("Directed" if graph.directed else "Undirected")] * len(targets)
     return table
