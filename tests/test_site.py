@@ -231,7 +231,8 @@ def test_the_first_screen_says_where_to_start(site, tab, screen):
 @pytest.fixture
 def figures(tab, serving, tmp_path):
     """Open a page with the book's script and style, a tall figure, and a slider of two frames."""
-    with pytest.MonkeyPatch.context() as patch, helpers.silenced():  # or it would save files
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(helpers, "_in_script", lambda: False)  # or it would save files
         outputs = []
         patch.setattr(
             helpers, "display", lambda data, metadata, **_: outputs.append((data, metadata))

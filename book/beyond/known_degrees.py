@@ -49,7 +49,6 @@ from cgin.plots import theme
 from cgin.plots.networks import beside_truth, draw, layout
 from cgin.plots.page import say, show, table
 from cgin.plots.scores import select
-from cgin.publishing.captions import show_checked
 from cgin.publishing.exercises import close
 from cgin.wording.phrases import listed, stored
 
@@ -331,7 +330,7 @@ for ax, marker, (title, ladder) in zip(axes, "os", ladders.items(), strict=True)
     ax.set_xticks(range(ladder.shape[1]), ladder.columns)
     ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.12), ncols=2, columnspacing=0.6)
 axes[0].set_ylabel("Mean relative error")
-show_checked(
+show(
     fig,
     caption=f"""The error of samples as facts are added. The four statistics are mean degree, average
     clustering, transitivity and modularity. {stored("more_facts")}""",

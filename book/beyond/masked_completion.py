@@ -46,7 +46,6 @@ from cgin.plots import theme
 from cgin.plots.networks import beside_truth, draw, layout, place_inferred
 from cgin.plots.page import folded, say, scrubber, show, source, table
 from cgin.plots.scores import highest, score_panels, select
-from cgin.publishing.captions import show_checked
 from cgin.publishing.exercises import close
 from cgin.wording.phrases import interval_text, listed, live_difference, stored
 
@@ -257,7 +256,7 @@ axes[0].set(title="By network, over the nine statistics", xlim=(0, None))
 axes[1].set(title="By statistic, over the networks", xlabel="Mean relative error")
 fig.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
 worse = by_net.index[by_net.Samples >= by_net[both[0]]]
-show_checked(
+show(
     fig,
     caption=f"""Samples are nearer the truth on {len(by_net) - len(worse)} of the {len(by_net)}
     networks. Each has {measured.seed.nunique()} splits with a fifth hidden uniformly.
@@ -325,7 +324,7 @@ table(live_lift.rename(columns={"value": "ap_all_pairs"}), caption="This live ru
 scores, provenance = tidy_scores(runs), stored("masked_completion")
 ap = select(scores, metric="ap_all_pairs").query("method in ['masked', 'cgin', 'copy']")
 lift = ap.pivot_table("lift", "network", "method", sort=False)
-show_checked(
+show(
     score_panels(ap, share_x=False),
     caption=f"""Masked has more lift in all-pairs AP than C-GIN, with our training, on {(lift.masked > lift.cgin).sum()}
     of the {len(lift)} real networks, and more than copying on {(lift.masked > lift["copy"]).sum()}. Each
@@ -391,7 +390,7 @@ ax.set(xlabel="Expected missing degree", ylabel="True missing degree")
 ax.legend()
 worst = reliability.loc["masked"].assign(miss=lambda b: (b.bin_expected / b.bin_true - 1).abs())
 worst = worst.loc[worst.miss.idxmax()]
-show_checked(
+show(
     fig,
     caption=f"""Honest numbers lie on the dashed line. In its worst group, masked expects
     {worst.bin_expected:.2f} neighbours where the truth is {worst.bin_true:.2f}. Nodes are pooled over

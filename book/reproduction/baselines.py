@@ -42,7 +42,6 @@ from functools import reduce
 from cgin.methods import g_gcn, kronem, pa, random_de
 from cgin.plots import theme
 from cgin.plots.page import folded, say, show, source, text
-from cgin.publishing.captions import show_checked
 from cgin.publishing.exercises import close
 from cgin.wording.phrases import listed, stored
 
@@ -234,7 +233,7 @@ for bits, column, entry in zip(["00", "01", "11"], path, entries, strict=True):
     ax.plot(path[column], label=rf"$\Theta_{{{bits}}}$")
 ax.set(xlabel="Round of EM", ylabel="Entry of the kernel", ylim=(0, 1.03))
 fig.legend(loc="outside upper center", ncols=3)
-show_checked(
+show(
     fig,
     caption=f"""From {len(puzzle.observed):,} of {len(made):,} shuffled nodes, KronEM ends at
     {listed(f"{x:.2f}" for x in path.iloc[-1])}. The true entries are dashed. It tries two starts,

@@ -46,7 +46,6 @@ from cgin.experiments.evidence import View
 from cgin.methods import method_settings
 from cgin.plots.page import folded, say
 from cgin.plots.scores import score_panels, select
-from cgin.publishing.captions import show_checked
 from cgin.publishing.exercises import close
 from cgin.publishing.verdicts import show_ablation, show_claim, show_full_size, show_scores
 from cgin.wording.phrases import interval_text, listed, live_contest, stored
@@ -209,7 +208,7 @@ assert (own - borrowed)["sgc"] > 0.05 and (own - borrowed).drop("sgc").abs().max
 for metric, name in {"auc": "AUC", "ap_all_pairs": "all-pairs AP"}.items():
     mean = select(ours, metric=metric).pivot_table("value", "network", "encoder")
     lead = mean.gin - mean.drop(columns="gin").max(axis=1)
-    show_checked(
+    show(
         score_panels(select(ours, metric=metric), by="encoder", share_x=metric == "auc"),
         caption=f"""With our training, GIN has the highest mean {name} on {listed(lead.index[lead > 0])}.
         Five splits, with a fifth hidden. {stored("encoder_ablation")}""",

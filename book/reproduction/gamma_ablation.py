@@ -39,7 +39,6 @@ from cgin.experiments import claims, load_scores
 from cgin.experiments.evidence import View
 from cgin.plots.page import folded, say
 from cgin.plots.scores import score_panels, select
-from cgin.publishing.captions import show_checked
 from cgin.publishing.exercises import close
 from cgin.publishing.verdicts import show_ablation, show_claim, show_full_size, show_scores
 from cgin.wording.phrases import interval_text, listed, live_contest, span, stored
@@ -135,7 +134,7 @@ say(f"""
 # %% tags=["hide-input"]
 ours = load_scores("gamma_ablation")
 mean = select(ours).pivot_table("value", "network", "gamma")
-show_checked(
+show(
     score_panels(select(ours), by="gamma"),
     caption=f"""With our training, a specified γ scores {mean.specified["cora"]:.2f} on Cora but
     {mean.specified["bio-d"]:.2f} on Bio_D. Five splits, with a fifth hidden. We have no published numbers

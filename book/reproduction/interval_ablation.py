@@ -40,7 +40,6 @@ from cgin.experiments import load_scores
 from cgin.plots.page import folded, say
 from cgin.plots.scores import score_panels, select
 from cgin.publishing import verdicts
-from cgin.publishing.captions import show_checked
 from cgin.publishing.exercises import close
 from cgin.wording.phrases import live_contest, span, stored
 
@@ -116,7 +115,7 @@ say(f"""
 # %% tags=["hide-input"]
 ours = verdicts.variants(load_scores("interval_ablation"), "interval")
 mean = select(ours).pivot_table("value", "variant", "network")
-show_checked(
+show(
     score_panels(select(ours), by="variant"),
     caption=f"""With our training, going from one draw (Every 100) to seven (Every 20) takes the AUC on Bio_D
     from {mean["bio-d"]["Every 100"]:.3f} to {mean["bio-d"]["Every 20"]:.3f}. Elsewhere only "Never" stands

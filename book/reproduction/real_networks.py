@@ -49,7 +49,6 @@ from cgin.experiments.results import tidy_curves
 from cgin.plots.networks import draw, layout
 from cgin.plots.page import folded, say
 from cgin.plots.scores import score_panels, select
-from cgin.publishing.captions import show_checked
 from cgin.publishing.exercises import close
 from cgin.publishing.verdicts import entries, show_claim, show_full_size, show_scores
 from cgin.wording.phrases import live_contest, span, stored
@@ -224,7 +223,7 @@ for ax, name in zip(axes.flat, table_2.index, strict=False):
 axes[-1, -1].set_axis_off()
 axes[-1, -1].legend(*ax.get_legend_handles_labels(), loc="center")
 worst = (course.max() - course.iloc[-1]).idxmax()
-show_checked(
+show(
     fig,
     caption=f"""C-GIN's AUC over all unknown pairs, during the authors' training. On {theme.label(worst)} it reaches
     {course[worst].max():.3f}, and ends at {course[worst].iloc[-1]:.3f}. No edges are drawn until epoch 200. Bands are

@@ -50,7 +50,6 @@ from cgin.plots.networks import draw, layout
 from cgin.plots.page import folded, say, show
 from cgin.plots.scores import score_panels, select
 from cgin.publishing import verdicts
-from cgin.publishing.captions import show_checked
 from cgin.publishing.exercises import close
 from cgin.wording.phrases import live_contest, stored
 
@@ -198,7 +197,7 @@ table(
 latest = select(load_scores("latest_nodes"))
 latest["hidden"] = latest.mechanism.map({"uniform": "Random nodes", "latest": "Latest nodes"})
 pa = latest.query("method == 'pa'").groupby("mechanism").value.mean()
-show_checked(
+show(
     score_panels(latest, by="hidden", panels="method"),
     caption=f"""Hiding the latest nodes takes PA from {pa.uniform:.3f} to {pa.latest:.3f}. Random-De rises too,
     but only along with its control: nodes with few edges are easy to match. {stored("latest_nodes")}""",

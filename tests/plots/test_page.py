@@ -103,13 +103,11 @@ def test_each_method_has_a_colour_of_its_own():
 SCRIPT = """
 import matplotlib.pyplot as plt
 import pandas as pd
-from cgin.plots.page import folded, say, show, silenced, table, text
+from cgin.plots.page import folded, say, show, table, text
 
 say(f"See [the start](index), on {text('<b>R&D')}.")
 with folded("More"):
     table(pd.DataFrame({"auc": [0.91649]}, pd.Index(["cgin"], name="method")), "Scores.")
-with silenced():
-    show(plt.figure(), "Unseen.", "Nothing")
 plt.plot([1, 3, 2])
 show(plt.gcf(), "It rises.", "A line")
 plt.savefig("own.png")

@@ -25,6 +25,7 @@ def test_a_table_by_hand():
 def test_a_row_runs_from_control_to_mean_and_marks_the_published_value():
     published = pd.DataFrame({"network": ["karate"], "method": ["cgin"], "auc": [0.95]})
     ax = score_panels(SCORES, published=published).axes[0]
-    drawn = [line.get_xydata().round(6).tolist() for line in ax.lines]
-    assert [[0.7, 1], [0.9, 1]] in drawn and [[0.95, 1]] in drawn
+    lifts, *_, marks = ax.collections
+    assert lifts.get_segments()[-1].round(6).tolist() == [[0.7, 1], [0.9, 1]]
+    assert marks.get_offsets().tolist() == [[0.95, 1]]
     assert [label.get_text() for label in ax.get_yticklabels()] == ["PA", "C-GIN"]

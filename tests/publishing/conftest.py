@@ -3,6 +3,7 @@
 import shutil
 from contextlib import contextmanager
 from textwrap import dedent
+from unittest.mock import patch
 
 import pytest
 
@@ -116,6 +117,13 @@ def _small_book(root):
         addresses.cache_clear()
         yield root
     addresses.cache_clear()
+
+
+@pytest.fixture(autouse=True, scope="module")
+def as_in_a_notebook():
+    """Keep the cells that an exercise reruns from saving their figures, as a script does."""
+    with patch("cgin.plots.page._in_script", return_value=False):
+        yield
 
 
 @pytest.fixture

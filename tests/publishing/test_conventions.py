@@ -25,11 +25,13 @@ from cgin.publishing.parameters import declared
 def test_a_chapter_has_a_title_and_a_seed(stem):
     notebook = read(stem)
     assert notebook.cells[0].source.startswith("# ")
-    assert declared(notebook)["seed"][1] is int
+    exec(declared(notebook), {}, defaults := {})
+    defaults.pop("__annotations__", None)
+    assert type(defaults["seed"]) is int
     read_by_papermill = PythonTranslator.inspect(
         next(c for c in notebook.cells if "parameters" in tags(c))
     )
-    assert [parameter.name for parameter in read_by_papermill] == list(declared(notebook))
+    assert [parameter.name for parameter in read_by_papermill] == list(defaults)
 
 
 def test_every_source_is_in_the_contents():
@@ -50,7 +52,7 @@ def test_nothing_needs_a_name_from_a_cell_that_its_reader_may_lack(tmp_path):
     """Student notebooks have no solutions or report cells, and a check runs only its own."""
     files = write_all(tmp_path, student=True)
     for stem in chapters():
-        given = "".join(f"{name} = None\n" for name in declared(read(stem)))
+        given = declared(read(stem)) + "\n"
         for number in range(1, sum("exercise" in tags(c) for c in as_written(stem).cells) + 1):
             exercise = Exercise(stem, number)
             files.append(tmp_path / f"{stem}_{number}.py")

@@ -86,8 +86,8 @@ RANKING = "my_auc = 11 / 20; my_ap = (1 / 3 + 2 / 4 + 3 / 5 + 4 / 7) / 4"
     ],
 )
 def test_a_students_other_variables_do_not_change_a_mark(capsys, chapter, seed, cells, mark):
-    defaults = declared(read(chapter))
-    remember(**{name: default for name, (default, _) in defaults.items()} | {"seed": seed})
+    exec(declared(read(chapter)), {}, defaults := {})
+    remember(**defaults | {"seed": seed})
     exec(cells, names := {})
     check(chapter, 1, names)
     assert capsys.readouterr().out.startswith(f"Exercise 1: {mark}")

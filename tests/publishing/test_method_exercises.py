@@ -9,7 +9,7 @@ from cgin.publishing.parameters import declared
 
 def marker(chapter, number, **parameters):
     """Solve an exercise once. Return its names, and a function from an answer's code to a mark."""
-    defaults = {name: default for name, (default, _) in declared(read(chapter)).items()}
+    exec(declared(read(chapter)), {}, defaults := {})
     remember(**defaults | parameters)
     exercise = Exercise(chapter, number)
     solved = exercise.run(exercise.solved)

@@ -50,5 +50,5 @@ def test_a_value_takes_its_parameters_type(name, typed, expected):
     ],
 )
 def test_a_bad_value_lists_the_parameters(name, typed):
-    with pytest.raises(ValueError, match="sizes: a list with commas, each a whole number"):
+    with pytest.raises(ValueError, match=r"(?s)a comment.*sizes = \[10, 20\].*with commas"):
         convert("chapter", NOTEBOOK, {name: typed})

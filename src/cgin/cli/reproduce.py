@@ -55,7 +55,5 @@ def reproduce(
         summary = library.reproduce(experiments, output, jobs or -1, scheduler, fresh, device)
         click.echo(f"Computed {summary.computed} runs; {summary.reused} were already stored.")
         if failures := summary.failures:
-            lines = [f"{len(failures)} runs failed:", *failures[:10]]
-            if len(failures) > 10:
-                lines.append(f"... and {len(failures) - 10} more.")
-            raise ValueError("\n".join(lines))
+            lines = "\n".join(failures[:10])
+            raise ValueError(f"{len(failures)} runs failed, beginning with:\n{lines}")

@@ -125,18 +125,11 @@ def draw(
             width=size**0.3 / 4,
             arrows=False,
         )
-    alone = [places[node] for node in nx.isolates(graph) if node not in observed]
-    if alone:
-        xs, ys = np.transpose(alone)
+    alone = set(nx.isolates(graph)).difference(observed)
+    if alone:  # which stand at the bottom
+        note = f"{len(alone)} missing, with no tie"
         ax.annotate(
-            f"{len(alone)} missing, with no tie",
-            (xs.mean(), ys.min()),
-            xytext=(0, -4 - size**0.5 / 2),
-            textcoords="offset points",
-            color=theme.MISSING,
-            size=9,
-            ha="center",
-            va="top",
+            note, (0.5, -0.03), xycoords=ax, color=theme.MISSING, size=9, ha="center", va="top"
         )
     ax.margins(0.02)  # NetworkX has added its own
     ax.set_title(title)

@@ -8,7 +8,6 @@ import re
 from base64 import b64encode
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from contextvars import ContextVar
 from inspect import cleandoc, getsource
 from io import BytesIO
 from itertools import count
@@ -37,7 +36,6 @@ text = md.text
 _MAX_WIDTH = 7.5  # inches; the text of a wider figure cannot be read on a phone
 _SHOWN_DPI = 110
 _SAVED_DPI = 180
-_silenced = ContextVar("silenced", default=False)
 _BAR = '<span class="bars" style="display:inline-block;width:14em;white-space:nowrap">{}</span>'
 _SLIDE = (
     "for (const tag of ['img', 'output']) this.closest('.scrubber').querySelectorAll(tag)"
@@ -62,12 +60,6 @@ def show(figure: Any, caption: str, alt: str) -> None:
     alt : str
         What is drawn, for a reader who cannot see it.
     """
-    if _in_script():
-        paths = (Path(f"figure-{number}.png") for number in count(1))
-        path = next(path for path in paths if not path.exists())
-        path.write_bytes(_png(figure.figure, alt))
-        print("Saved", path.absolute())
-        return say(caption)
     png, width = _picture(figure.figure, alt)
     _display_captioned("image/png", png, caption, alt, width=width)
 
@@ -79,15 +71,10 @@ def scrubber(figures: Iterable[Figure], labels: Iterable[str], caption: str, alt
     """
     frames = names = ""
     for i, (figure, name) in enumerate(zip(figures, labels, strict=True)):
-        if _in_script():
-            show(figure, text(name), alt)
-            plt.close(figure)
-            continue
         png, width = _picture(figure, alt)
+        plt.close(figure)  # in a script too
         frames += md.image(png, f"{alt} ({name})", width, hidden=i > 0)
         names += f"<output{md.HIDDEN if i else ''}>{text(name)}</output>"
-    if _in_script():
-        return say(caption)
     html = (
         f'<div class="scrubber">{frames}<div><input type="range" min="0" max="{i}" value="0" '
         f'autocomplete="off" aria-label="Frame" oninput="{_SLIDE}"> {names}</div></div>'
@@ -197,20 +184,9 @@ def folded(title: str) -> Iterator[None]:
     _display(md.dropdown(title, body))
 
 
-@contextmanager
-def silenced() -> Iterator[None]:
-    """Print, show and save nothing within a ``with`` block."""
-    token = _silenced.set(True)
-    try:
-        with capture_output():
-            yield
-    finally:
-        _silenced.reset(token)
-
-
 def _in_script() -> bool:
-    """Say whether output goes to a terminal, and not to a notebook or to nowhere."""
-    return not hasattr(get_ipython(), "kernel") and not _silenced.get()
+    """Say whether output goes to a terminal, and not to a notebook."""
+    return not hasattr(get_ipython(), "kernel")
 
 
 def _cell(value: Any, spec: int | str) -> str:
@@ -226,12 +202,7 @@ def _cell(value: Any, spec: int | str) -> str:
 
 
 def _picture(figure: Figure, alt: str) -> tuple[str, int]:
-    """Close a figure, and return it as base-64 PNG, with its width on the page."""
-    plt.close(figure)
-    return b64encode(_png(figure, alt)).decode(), round(figure.get_figwidth() * _SHOWN_DPI)
-
-
-def _png(figure: Figure, alt: str) -> bytes:
+    """Return a figure as base-64 PNG, with its width. A script saves it, and all else closes it."""
     if not alt.strip():
         raise ValueError("A figure needs alt text: say what is drawn.")
     if figure.get_figwidth() > _MAX_WIDTH:
@@ -244,7 +215,15 @@ def _png(figure: Figure, alt: str) -> bytes:
     figure.savefig(
         buffer, format="png", dpi=_SAVED_DPI, facecolor="white", metadata={"Software": None}
     )
-    return buffer.getvalue()
+    png = buffer.getvalue()
+    if _in_script():
+        paths = (Path(f"figure-{number}.png") for number in count(1))
+        path = next(path for path in paths if not path.exists())
+        path.write_bytes(png)
+        print("Saved", path.absolute())
+    else:
+        plt.close(figure)
+    return b64encode(png).decode(), round(figure.get_figwidth() * _SHOWN_DPI)
 
 
 def _display(markdown: str, kind: str = "prose") -> None:
@@ -261,5 +240,6 @@ def _display(markdown: str, kind: str = "prose") -> None:
 def _display_captioned(mime: str, content: str, caption: str, alt: str, **size: int) -> None:
     caption = cleandoc(caption)
     metadata = {"cgin": {"kind": "figure", "caption": caption}, mime: {"alt": alt, **size}}
-    display({mime: content, "text/plain": alt}, raw=True, metadata=metadata)
+    if not _in_script():
+        display({mime: content, "text/plain": alt}, raw=True, metadata=metadata)
     _display(md.element("small", caption, "caption"), "caption")

@@ -4,15 +4,8 @@ import math
 
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
 from cgin.plots import theme
-
-_MEAN: dict = {"label": "Mean", "marker": "o", "ms": 7, "ls": "", "color": theme.INK, "zorder": 3}
-_RUN = _MEAN | {"label": "One run", "ms": 3, "alpha": 0.5}
-# A ring wider than the mean's dot, so that it still shows when the two coincide.
-_CONTROL = _MEAN | {"label": "Control", "ms": 11, "mec": "#777777", "mfc": "white", "zorder": 2}
-_PUBLISHED = _MEAN | {"label": "Published", "marker": "|", "ms": 13, "mew": 1.6}
 
 
 def select(
@@ -49,20 +42,21 @@ def score_panels(
     height = rows * (0.3 * len(order) + 0.75) + 0.5
     fig, axes = theme.figure(rows, columns, height, sharex=share_x, sharey=True, squeeze=False)
     fig.set_layout_engine("constrained", wspace=0.08)
-    for ax, (name, panel) in zip(axes.flat, groups, strict=False):
-        for row, runs in panel.groupby(by, sort=False):
-            y = order.index(row)
-            mean = runs.value.mean()
-            control = runs.control.mean()
-            # Anything that is not a method is a variant of one, and takes its colour.
-            colour = theme.PALETTE[runs.method.iloc[0]]
-            ax.plot([control, mean], [y, y], color=theme.CONTROL, lw=1.2)
-            ax.plot(control, y, **_CONTROL)
-            ax.plot(mean, y, **_MEAN | {"color": colour})
-            ax.scatter(runs.value, [y + 0.38] * len(runs), 9, colour, alpha=0.5, lw=0)
+    for ax, (name, runs) in zip(axes.flat, groups, strict=False):
+        y = runs[by].map(order.index)
+        mean = runs.value.groupby(y).transform("mean")
+        control = runs.control.groupby(y).transform("mean")
+        # Anything that is not a method is a variant of one, and takes its colour.
+        colours = runs.method.map(theme.PALETTE)
+        ax.hlines(y, control, mean, theme.CONTROL, lw=1.2, zorder=0.9)
+        ax.scatter(mean, y, 64, colours, lw=0, zorder=2, label="Mean")
+        ax.scatter(runs.value, y + 0.38, 9, colours, alpha=0.5, lw=0, label="One run")
+        # A ring wider than the mean's dot, so that it still shows when the two coincide.
+        ax.scatter(control, y, 121, "white", edgecolors="#777777", label="Control")
         if published is not None:
             marks = published[(published[panels] == name) & published[by].isin(order)]
-            ax.plot(marks.auc, marks[by].map(order.index), **_PUBLISHED)
+            y = marks[by].map(order.index)
+            ax.scatter(marks.auc, y, 169, theme.INK, marker="|", zorder=3, label="Published")
         ax.set(title=theme.label(name), xmargin=0.08, ylim=(len(order) - 0.5, -0.5))
         ax.set_yticks(range(len(order)), map(theme.label, order))
         ax.tick_params(labelbottom=True)
@@ -70,10 +64,8 @@ def score_panels(
     for ax in axes.flat[len(groups) :]:
         ax.remove()
     fig.supxlabel(theme.label(scores.metric.iloc[0]), size=11)
-    keys = [Line2D([], [], **style) for style in (_MEAN, _RUN, _CONTROL, _PUBLISHED)]
-    if published is None:
-        keys.pop()
-    fig.legend(handles=keys, loc="outside upper center", ncols=4, handletextpad=0)
+    keys = axes[0, 0].get_legend_handles_labels()
+    fig.legend(*keys, loc="outside upper center", ncols=4, handletextpad=0)
     return fig
 
 

@@ -16,8 +16,8 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+from IPython.utils.capture import capture_output
 
-from cgin.plots.page import silenced
 from cgin.publishing.chapters import as_written, assigned, role, tags
 
 Names = dict[str, Any]
@@ -71,11 +71,9 @@ class Exercise:
     def run(self, code: str) -> Names:
         """Run code in silence, from nothing but the parameters and the chapter's own cells."""
         names = deepcopy(_parameters)
-        figures = plt.get_fignums()
-        with silenced():
+        with capture_output():
             exec(self.with_needs(code), names)
-        for figure in set(plt.get_fignums()).difference(figures):
-            plt.close(figure)
+        plt.close("all")  # or a notebook would show those that were drawn here
         return names
 
 
@@ -148,7 +146,7 @@ def _fault(answer: Names, solved: Names) -> str:
     """Return the test's hint, or the error that the answer raised, or nothing if all is well."""
     answer = {name: _given_copies(value) for name, value in answer.items()}
     try:
-        with silenced():
+        with capture_output():
             solved["verify"](SimpleNamespace(**answer), SimpleNamespace(**solved))
     except AssertionError as error:
         return str(error) or "Try again."

@@ -13,9 +13,8 @@ from cgin.experiments.inference import ALIKE, OUTCOMES, Test, verdict
 from cgin.experiments.plan import PLANNED
 from cgin.labels import label
 from cgin.networks.words import count
-from cgin.plots.page import anchor, folded, say, table
+from cgin.plots.page import anchor, folded, say, show, table
 from cgin.plots.scores import score_panels, score_table, select
-from cgin.publishing.captions import show_checked
 from cgin.wording.phrases import interval_text, listed, stored
 
 
@@ -42,7 +41,7 @@ def show_ablation(experiment: str) -> pd.DataFrame:
     further = [] if experiment == "interval_ablation" else ["real_ablations"]
     source = stored("released_ablations", *further)
     best = [f"{own.max():.3f} on {label(name)} ({own.idxmax()})" for name, own in means.items()]
-    show_checked(
+    show(
         score_panels(runs, "variant"),
         caption=f"""With the authors' training, the highest mean AUC is {listed(best)}. The rows of
         a panel share its network's first splits, with a fifth hidden. The grey line from a control

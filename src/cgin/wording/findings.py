@@ -87,7 +87,7 @@ def which_change(
         more = {1: "more", -1: "less", 0: "not clearly more or less"}[signs.homophily]
         yield f"{entries['homophily'].label}: ties keep within groups {more} than by chance."
     if "tipping_beta" in rows:
-        doubted = defaultdict(list)  # nearby values of β round to the same words
+        doubted: dict[str, list] = defaultdict(list)  # nearby values of β round to the same words
         for beta, tipped in rows.groupby("tipping_beta"):
             words = in_words(seen, np.array([beta]))
             doubted[words] += [f"{labels[row]} (β = {beta:g})" for row in tipped.index]
