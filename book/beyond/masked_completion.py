@@ -156,7 +156,7 @@ table(
 # probabilities are scaled to add up to that.
 
 # %%
-source(regrow.fit)
+source(regrow.RegrownEdges.__init__)
 
 # %% [markdown]
 # Here is the finished draw beside the truth, and the top of the ranking.

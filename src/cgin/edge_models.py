@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from cgin.checks import MAX_DENSE_ENTRIES
 from cgin.problem import Observation
-from cgin.problem.observed.pairs import blocks
+from cgin.problem.observed.pairs import as_matrix, blocks
 
 BLOCK_ENTRIES = 1_000_000
 
@@ -160,26 +160,27 @@ class InnerProductEdges(ScoredEdges):
         return pairs[is_kept & (row < pairs[:, 1])]
 
 
-class MatrixEdges(EdgeModel):
-    """Probabilities that the user computed, held as they came."""
+class MatrixEdges(ScoredEdges):
+    """Probabilities that the user computed, held as they came. So γ stays 1."""
 
-    def __init__(self, P: np.ndarray) -> None:
-        super().__init__(P.shape[0] - P.shape[1], P.shape[1])
+    def __init__(self, P: np.ndarray, n_observed: int) -> None:
+        super().__init__(n_observed, len(P) - n_observed)
         self.P = P
 
-    def rows(self, nodes: np.ndarray) -> np.ndarray:
+    def scores(self, nodes: np.ndarray) -> np.ndarray:
         return self.P[nodes]
 
 
 class AcrossSides(ScoredEdges):
     """Another model's probabilities, with all their mass moved to pairs of unlike nodes."""
 
-    def __init__(self, model: EdgeModel, sides: np.ndarray, n_edges: int) -> None:
+    def __init__(self, model: EdgeModel, seen: Observation) -> None:
         super().__init__(model.n_observed, model.n_missing)
         self.model = model
-        self.sides = sides
-        all_pairs = np.bincount(sides).prod()
-        observed_pairs = np.bincount(sides[: self.n_observed]).prod()
+        self.sides = seen.side_of
+        all_pairs = np.bincount(self.sides).prod()
+        observed_pairs = np.bincount(self.sides[: self.n_observed]).prod()
+        n_edges = seen.adjacency.nnz // 2
         self.scale_to(n_edges * (all_pairs / observed_pairs - 1))
 
     def scores(self, nodes: np.ndarray) -> np.ndarray:
@@ -205,7 +206,7 @@ class PairModel(EdgeModel):
         """Return a column for each of `seen.open_nodes`: see `Completion.probabilities`."""
         seen = self.seen
         columns = seen.open_nodes
-        arcs = csr_array((self.chances, tuple(self.pairs.T)), shape=(seen.size, seen.size))
+        arcs = as_matrix(self.pairs, seen.size, self.chances)
         sent = arcs[columns][:, nodes].toarray().T
         received = arcs[nodes][:, columns].toarray()
         if seen.directed:
@@ -263,8 +264,7 @@ def as_edge_model(answer: object, seen: Observation) -> EdgeModel:
         raise ValueError(
             f"The last {Nm} rows must form a symmetric block. Average it with its transpose."
         )
-    np.fill_diagonal(P[No:], 0)
-    return MatrixEdges(P)
+    return MatrixEdges(P, No)
 
 
 def sigmoid(x: np.ndarray) -> np.ndarray:

@@ -25,7 +25,7 @@ from cgin.experiments.grids import ENCODERS
 from cgin.methods import METHODS, pa
 from cgin.methods.named.regrowing import AbsentNodes
 from cgin.methods.regrow import scorer
-from cgin.methods.regrow.consensus import consensus
+from cgin.methods.regrow.consensus import edge_shares
 from cgin.networks.surveys import simulated_survey
 
 PINS = Path(__file__).with_name("pins")
@@ -91,7 +91,7 @@ def lined_up(method):
     """The probabilities that come from fixed draws."""
     result, rng = cgin.complete(cgin.load_network("karate"), 6, "pa"), np.random.default_rng(0)
     draws = [result.model.draw(rng) for _ in range(64)]
-    across, _ = consensus(result.seen, result.expected_missing_degree.to_numpy(), draws)
+    across, _ = edge_shares(result.seen, result.expected_missing_degree.to_numpy(), draws)
     return {"sharpness": (across.toarray() ** 2).sum()}
 
 

@@ -49,9 +49,12 @@ def test_the_loss_and_its_gradient_are_the_plain_ones(spread, tile, monkeypatch)
 
 
 def test_a_saturated_pair_gives_no_gradient_however_wrong_it_is():
-    H = np.full((34, 1), 5, np.float32)  # every pair has probability 1, and most are not edges
-    assert not TiledLoss(A).value_and_gradient(H)[1].any()
-    assert TiledLoss(A).value_and_gradient(H / 2)[1].all()
+    def gradient(value):
+        H = torch.full((34, 1), value, requires_grad=True)
+        return torch.autograd.grad(TiledLoss(A)(H), H)[0]
+
+    assert not gradient(5.0).any()  # every pair has probability 1, and most are not edges
+    assert gradient(2.5).all()
 
 
 def test_training_takes_the_steps_of_the_printed_loss(monkeypatch):

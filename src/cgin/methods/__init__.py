@@ -61,7 +61,8 @@ def complete(
     chosen.check_facts(seen, find_method(DEFAULT_METHOD))
     check_missing_edges(seen)
     model = as_edge_model(chosen.fit(seen, own, rng), seen)
-    return Completion(seen, chosen.name, own, model, chosen.uses)
+    mechanism = seen.mechanism.name if "mechanism" in chosen.uses else "uniform"
+    return Completion(seen, chosen.name, own, mechanism, model)
 
 
 def check_missing_edges(seen: Observation) -> None:

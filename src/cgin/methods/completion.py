@@ -34,6 +34,8 @@ class Completion:
         The method's name.
     settings : dataclass
         Every setting that the method ran with.
+    mechanism : str
+        How the method assumed that nodes went missing.
     model : EdgeModel
         The fitted model. For C-GIN, `model.H` holds the embeddings and `model.gamma` the final γ.
 
@@ -52,8 +54,8 @@ class Completion:
     seen: Observation
     method: str
     settings: Any
+    mechanism: str
     model: EdgeModel
-    uses: frozenset[str] = frozenset()
     _latest: dict[int, Observation] = field(default_factory=dict, init=False, compare=False)
 
     @cached_property
@@ -61,9 +63,11 @@ class Completion:
         """The model, kept from drawing ties that cannot exist if it does not know of them."""
         seen = self.seen
         model = self.model
-        if seen.sides is not None and not model.knows_possible:
-            model = AcrossSides(model, seen.sides, seen.adjacency.nnz // 2)
-        if seen.impossible and seen.named and not model.knows_possible:
+        if model.knows_possible:
+            return model
+        if seen.two_mode:
+            model = AcrossSides(model, seen)
+        if seen.impossible and seen.named:
             model = PairModel(seen, *model.chances_of(seen))
         return model
 
@@ -76,11 +80,6 @@ class Completion:
     def n_missing(self) -> int:
         """The number of missing nodes, given or estimated."""
         return self.seen.n_missing
-
-    @property
-    def mechanism(self) -> str:
-        """How the method assumed that nodes went missing."""
-        return self.seen.mechanism.name if "mechanism" in self.uses else "uniform"
 
     @property
     def history(self) -> pd.DataFrame:
@@ -249,9 +248,9 @@ class Completion:
             whole = completed(seen, pairs, rng, are_arcs=True)
         else:
             whole = self.drawn(seed)
-            chances = np.empty(0)
+            chances = np.ones(1)
         weights = np.array([tie.get(seen.weight, 1) for tie in whole.edge_data], dtype=float)
-        weights[len(weights) - len(chances) :] *= chances  # the added ties come last
+        weights[len(seen.ends) :] *= chances  # the added ties come last
         is_weighted = seed is None or probabilities or seen.weight
         return to_data(whole.to_network(), weights if is_weighted else None, seen.input_order)
 

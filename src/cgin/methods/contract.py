@@ -138,7 +138,6 @@ def _check(method: MethodLike, seen: Observation, settings: dict[str, Any]) -> C
         "One seed gave two results. Use only rng.",
     )
     observed = seen.to_network().graph(inferred=False)
-    _require(len(sample) == seen.size, "Its sample has the wrong number of nodes.")
     _require(not nx.number_of_selfloops(sample), "Its sample has a self-loop.")
     _require(
         nx.utils.graphs_equal(sample.subgraph(observed), observed),

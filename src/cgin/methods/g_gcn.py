@@ -121,7 +121,7 @@ def random_wiring(n_edges: int, n_old: int, n: int, rng: np.random.Generator) ->
 def cross_entropy(z: Tensor, edges: np.ndarray, exact: bool, rng: np.random.Generator) -> Tensor:
     """Return the cross-entropy of A + I, weighted so that its ones and its zeros count equally."""
     n = len(z)
-    n_ones = 2 * len(edges) + len(z)
+    n_ones = 2 * len(edges) + n
     u, v = torch.as_tensor(edges.T, device=z.device)
     linked = (z.index_select(0, u) * z.index_select(0, v)).sum(dim=1)
     loops = (z * z).sum(dim=1)
@@ -202,7 +202,8 @@ def growth_loss(
     order = rng.permutation(No)
     edges = np.argsort(order)[edges]  # numbered by arrival
     sizes = growth_sizes(No, settings)
-    weights = sizes[1:] ** 2 / np.sum(sizes[1:] ** 2)
+    n_pairs = sizes[1:] ** 2
+    weights = n_pairs / n_pairs.sum()
     if settings.loss == "sampled":
         weights = rng.multinomial(1, weights)
     losses = [
@@ -244,7 +245,7 @@ def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> Edge
         mu, log_sigma = encoder(np.arange(N), edges)
         z = draw(mu, log_sigma) if settings.decode == "draw" else mu
     model = InnerProductEdges(finite(z.numpy(force=True)), No).rescale(A)
-    model.history = pd.DataFrame({"iteration": np.arange(len(losses)) + 1, "loss": losses})
+    model.history = pd.DataFrame(enumerate(losses, 1), columns=["iteration", "loss"])
     return model
 
 

@@ -12,7 +12,7 @@ class DegreeEdges(ScoredEdges):
 
     def __init__(self, degrees: np.ndarray, n_missing: int) -> None:
         super().__init__(len(degrees), n_missing)
-        self.score = np.concatenate([degrees / degrees.max(), np.zeros(n_missing)])
+        self.score = np.pad(degrees / degrees.max(), (0, n_missing))
 
     def scores(self, nodes: np.ndarray) -> np.ndarray:
         return np.repeat(self.score[nodes, None], self.n_missing, axis=1)

@@ -1,25 +1,23 @@
 """Turn the pairs that a method drew into a whole network of the kind that was observed."""
 
 import json
-from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from cgin.methods.tie_values import imputed, nearest
+from cgin.problem import KnownPairs, Observation
 from cgin.problem.observed.gaps import NamelessNodes, UnknownPairs
 from cgin.problem.observed.network import objects
-from cgin.problem.observed.observation import Observation
 
 INFERRED = {"inferred": True}
 
 
 def missing_names(seen: Observation) -> list:
     """Return the missing nodes' names. Nameless ones get names that no observed node has."""
-    taken = {name for name in seen.names if isinstance(name, str) and "missing-" in name}
     names = [f"missing-{i + 1}" for i in range(seen.nameless.count)]
-    while taken.intersection(names):
+    while not set(names).isdisjoint(seen.names):
         names = [f"_{name}" for name in names]
     return [*seen.missing, *names]
 
@@ -70,16 +68,13 @@ def _node_data(seen: Observation) -> np.ndarray:
     for node in range(seen.n_observed, seen.size):
         side = {} if seen.sides is None else {"bipartite": int(seen.sides[node])}
         data[node] = data[node] | side | INFERRED
-    barred = seen.ruled_out
-    if not seen.directed:
-        barred = np.vstack([barred, barred[:, ::-1]])
-    names = seen.names
-    ruled_out = defaultdict(list)
-    is_open = np.isin(barred[:, 0], seen.open_nodes)
-    for node, other in barred[is_open].tolist():
-        ruled_out[node].append(str(names[other]))
-    for node, others in ruled_out.items():
-        data[node] = data[node] | {"impossible": json.dumps(others, ensure_ascii=False)}
+    if len(seen.ruled_out):
+        names = seen.names
+        ruled_out = KnownPairs(seen).ruled_out.tolil().rows
+        for node in seen.open_nodes:
+            others = list(map(str, names[ruled_out[node]]))
+            if others:
+                data[node] = data[node] | {"impossible": json.dumps(others, ensure_ascii=False)}
     return data
 
 

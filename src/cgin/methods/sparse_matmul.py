@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 import torch
-from scipy.sparse import coo_array
 from torch import Tensor
 from torch.nn.functional import embedding_bag
+
+from cgin.problem.observed.pairs import as_matrix
 
 
 class Sparse:
@@ -16,10 +17,10 @@ class Sparse:
     """
 
     def __init__(self, cells: np.ndarray, values: np.ndarray, n: int, device: torch.device) -> None:
-        matrix = coo_array((values.astype(np.float32), cells.T.astype(np.int32)), shape=(n, n))
+        matrix = as_matrix(cells.astype(np.int32), n, values.astype(np.float32))
         self.rows, self.columns = (
             [torch.as_tensor(a, device=device) for a in (m.indptr[:-1], m.indices, m.data)]
-            for m in (matrix.tocsr(), matrix.tocsc())
+            for m in (matrix, matrix.tocsc())
         )
 
     def __matmul__(self, X: Tensor) -> Tensor:

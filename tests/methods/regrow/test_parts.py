@@ -34,7 +34,7 @@ def test_the_scorer_finds_known_odds_from_unevenly_offered_candidates():
 
 def test_the_growing_graph_keeps_true_counts():
     seen, rng = cgin.observe(nx.gnm_random_graph(40, 50, seed=0), 25), np.random.default_rng(0)
-    growth = Arrivals(seen, rng).lay_out(np.full((25, 2), 3), 400, 32)
+    growth = Arrivals(seen, rng).lay_out(3, 3, 400, 32)
     layers = np.zeros((N_FEATURES, 32), np.float32), np.zeros(32, np.float32)
     steps.regrow(growth, np.linspace(0, 80, 26), layers, rng)
     count = growth.n["edges"]
@@ -100,7 +100,7 @@ def test_the_features_of_a_candidate_by_hand():
     X, chances = np.zeros((2, 24, N_FEATURES), np.float32), np.zeros((2, 24))
     for row, candidate in enumerate([2, 4]):
         answers, watched = np.array([0, candidate, STOP]), np.array([False, True, False])
-        growth = Arrivals(seen, rng).lay_out(np.array([[2, 0.5]]), 2, 32)
+        growth = Arrivals(seen, rng).lay_out(2, 0.5, 2, 32)
         steps.replay(growth, answers, watched, X[row:], chances[row:], rng)
     found = dict(zip(FEATURES, X[:, 0].T, strict=True))
     expected = {
@@ -176,7 +176,7 @@ def test_a_candidates_chance_of_being_offered_is_as_stated():
     answers, watched = np.array([0, STOP]), np.array([False, True])
     X, divisors = np.zeros((400, 24, N_FEATURES), np.float32), np.zeros((400, 24))
     for row in range(400):
-        growth = Arrivals(seen, rng).lay_out(np.array([[2, 0.5]]), 2, 32)
+        growth = Arrivals(seen, rng).lay_out(2, 0.5, 2, 32)
         steps.replay(growth, answers, watched, X[row:], divisors[row:], rng)
     # So weighted, the offers stand for all the other 299 nodes, and for the sum of their degrees.
     is_node = (divisors > 0) & (X[:, :, FEATURES.index("is_stop")] == 0)

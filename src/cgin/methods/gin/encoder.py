@@ -31,8 +31,9 @@ class Encoder(nn.Module):
         layers = range(settings.layers)
         # A linear map of one-hot rows is a table, so a one-hot X is never built.
         n = N if X is None else X.shape[1]
-        self.table = nn.Parameter(torch.empty(n, width).uniform_(-(n**-0.5), n**-0.5))
-        self.bias = nn.Parameter(torch.empty(width).uniform_(-(n**-0.5), n**-0.5))
+        bound = n**-0.5
+        self.table = nn.Parameter(torch.empty(n, width).uniform_(-bound, bound))
+        self.bias = nn.Parameter(torch.empty(width).uniform_(-bound, bound))
         if settings.spread is not None:
             nn.init.normal_(self.table, std=settings.spread)
             nn.init.zeros_(self.bias)

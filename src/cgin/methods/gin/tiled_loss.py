@@ -29,13 +29,8 @@ class TiledLoss:
             for u, v in combinations_with_replacement(spans, 2)
         ]
 
-    def __call__(self, H: Tensor) -> Tensor:
-        value, gradient = self.value_and_gradient(H.numpy(force=True))
-        # Autograd is handed the loss's tangent at H, which has the same value and gradient there.
-        return value + ((H - H.detach()) * torch.from_numpy(gradient)).sum()
-
-    def value_and_gradient(self, H: np.ndarray) -> tuple[float, np.ndarray]:
-        """Return the loss of the embeddings `H`, and its gradient in them."""
+    def __call__(self, embeddings: Tensor) -> Tensor:
+        H = embeddings.numpy(force=True)
         value = 0.0
         gradient = np.zeros_like(H)
         for u, v, edges in self.tiles:
@@ -52,7 +47,10 @@ class TiledLoss:
             else:
                 value += surprise
                 gradient[v] += tile.T @ H[u]
-        return value / self.total_weight, gradient / self.total_weight
+        slopes = torch.from_numpy(gradient / self.total_weight)
+        # Autograd is handed the loss's tangent at H, which has the same value and gradient there.
+        change = embeddings - embeddings.detach()
+        return value / self.total_weight + (change * slopes).sum()
 
 
 @compiled(error_model="numpy")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array, triu
+from scipy.sparse import triu
 from tqdm import trange
 
 from cgin.checks import TooLargeError, dense_size
@@ -60,11 +60,10 @@ def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> Kron
     ((2, 2), ['round', 'theta00', 'theta01', 'theta11', 'log_likelihood'])
     """
     A = seen.adjacency
-    No = seen.n_observed
     N = seen.size
     dense_size("KronEM", N)
     k = (N - 1).bit_length()
-    density = A.nnz / No**2
+    density = A.nnz / seen.n_observed**2
     n_edges = density * 4**k / 2
     if n_edges > MAX_EDGES:
         raise TooLargeError(
@@ -75,21 +74,18 @@ def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> Kron
     models = []
     for start in np.array(STARTS):
         theta = start / np.average(start, weights=[1, 2, 1]) * density ** (1 / k)
-        theta, sigma, history = expectation_maximisation(A, theta.clip(*BOUNDS), k, settings, rng)
-        model = KroneckerEdges(theta, k, sigma[:N], No)
-        model.history = history
-        models.append(model)
+        models.append(expectation_maximisation(seen, theta.clip(*BOUNDS), k, settings, rng))
     best = max(models, key=lambda model: model.history.log_likelihood.tail(10).mean())
     return best.rescale(A)
 
 
 def expectation_maximisation(
-    A: csr_array, theta: np.ndarray, k: int, settings: Settings, rng: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray, pd.DataFrame]:
-    """Return the last θ and σ, and each round's θ with the observed block's log-likelihood."""
-    No = A.shape[0]
-    observed = np.column_stack(triu(A).nonzero())
-    sigma = first_addresses(A, k, rng)
+    seen: Observation, theta: np.ndarray, k: int, settings: Settings, rng: np.random.Generator
+) -> KroneckerEdges:
+    """Return the last θ and σ. Its history has each round's θ, and the observed log-likelihood."""
+    No = seen.n_observed
+    observed = np.column_stack(triu(seen.adjacency).nonzero())
+    sigma = first_addresses(seen.observed_degrees, k, rng)
     p = probabilities(theta, k)
     history = []
 
@@ -109,14 +105,16 @@ def expectation_maximisation(
         fitness = log_likelihood(p, count_edges(observed), count_pairs(sigma[:No], k))
         history.append((step + 1, *theta, fitness))
     columns = ["round", "theta00", "theta01", "theta11", "log_likelihood"]
-    return theta, sigma, pd.DataFrame(history, columns=columns)
+    model = KroneckerEdges(theta, k, sigma[: seen.size], No)
+    model.history = pd.DataFrame(history, columns=columns)
+    return model
 
 
-def first_addresses(A: csr_array, k: int, rng: np.random.Generator) -> np.ndarray:
+def first_addresses(degrees: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
     """Deal addresses at random, then give the observed hubs those with the fewest ones."""
     sigma = rng.permutation(2**k)
-    No = A.shape[0]
-    hubs_first = np.lexsort([rng.random(No), -A.sum(axis=1)])
+    No = len(degrees)
+    hubs_first = np.lexsort([rng.random(No), -degrees])
     sigma[hubs_first] = sigma[np.argsort(np.bitwise_count(sigma[:No]), kind="stable")]
     return sigma
 

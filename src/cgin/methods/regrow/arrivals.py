@@ -14,12 +14,12 @@ class Arrivals:
 
     Attributes
     ----------
-    nodes, sides : numpy.ndarray
-        The position in `seen` of each, and its side.
     order : numpy.ndarray
-        The positions of the observed nodes, and then `nodes`.
+        The positions in `seen` of the observed nodes, and then of the missing ones as they arrive.
+    sides : numpy.ndarray
+        The side of each missing node.
     chances : numpy.ndarray
-        A row for each of `nodes`, and a column for each of `order`. The nameless have no rows.
+        A row for each of them, and a column for each of `order`. The nameless have no rows.
     usual : numpy.ndarray
         The degree to expect of each. The nameless are all alike, and have 1.
     """
@@ -32,9 +32,9 @@ class Arrivals:
     ) -> None:
         rows = rng.permutation(seen.n_missing)
         self.seen = seen
-        self.nodes = seen.n_observed + rows
-        self.sides = seen.side_of[self.nodes]
-        self.order = np.append(np.arange(seen.n_observed), self.nodes)
+        missing = seen.n_observed + rows
+        self.order = np.append(np.arange(seen.n_observed), missing)
+        self.sides = seen.side_of[missing]
         self.chances = np.empty((0, 0))
         self.usual = np.ones(len(rows))
         if chances is not None:
@@ -43,7 +43,8 @@ class Arrivals:
 
     def lay_out(
         self,
-        plans: np.ndarray,
+        plan: np.ndarray,
+        planned_clustering: np.ndarray,
         n_edges: int,
         breadth: int,
     ) -> Growth:
@@ -53,8 +54,8 @@ class Arrivals:
         N = seen.size
         nodes = self._nodes()
         new = nodes[seen.n_observed :]
-        new["plan"] = plans[:, 0]
-        new["planned_clustering"] = plans[:, 1]
+        new["plan"] = plan
+        new["planned_clustering"] = planned_clustering
         copies = nodes["appeal"].astype(int)
         appeals = self.chances.astype(np.float32, order="C")
         if len(appeals):

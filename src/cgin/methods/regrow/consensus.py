@@ -4,20 +4,15 @@ The first new node of one draw has nothing to do with the first of the next. Thi
 switching of mixture models, and is undone in the same way (Stephens 2000).
 """
 
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 import scipy  # which loads `optimize` only when it is used
 from scipy.sparse import csr_array, diags_array
 
 from cgin.checks import MAX_MATCHED_NODES
-from cgin.edge_models import LearntEdges
 from cgin.jit import in_threads
-from cgin.methods.regrow.degrees import fill
-from cgin.methods.regrow.growing import Grower
-from cgin.methods.regrow.settings import DRAWN_EDGES, DRAWS, ROUNDS, UNSEEN
-from cgin.methods.regrow.sides import two_coloured
-from cgin.methods.regrow.totals import AMONG_MISSING, EdgeTotals, open_pairs
+from cgin.methods.regrow.settings import ROUNDS, UNSEEN
 from cgin.problem import Observation
 from cgin.problem.observed.pairs import as_matrix
 
@@ -25,91 +20,7 @@ MAX_LENT = 64  # a node with more neighbours than this does not lend them its sh
 FEW_NODES = 100  # missing ones, whose draws are too quick to share among threads
 
 
-class RegrownEdges(LearntEdges):
-    """Draws come from `grower`, and probabilities from many draws once they are asked for.
-
-    `lost` is each observed node's expected missing degree, which its probabilities sum to.
-    """
-
-    def __init__(
-        self,
-        seen: Observation,
-        grower: Grower,
-        totals_for: EdgeTotals,
-        lost: np.ndarray,
-        notes: tuple,
-        rng: np.random.Generator,
-    ) -> None:
-        super().__init__(seen.n_observed, seen.n_missing)
-        self.seen = seen
-        self.grower = grower
-        self.totals_for = totals_for
-        self.totals = totals_for(seen)
-        self.lost = lost
-        self.notes = notes
-        self.seed = rng.integers(2**63)
-
-    def draw(self, rng: np.random.Generator) -> np.ndarray:
-        return self.grower.draw_nameless(self.seen, rng, self.totals)
-
-    def draw_for(
-        self,
-        part: Observation,
-        rng: np.random.Generator,
-    ) -> np.ndarray:
-        if self.seen.two_mode and not part.two_mode:
-            part = two_coloured(part)
-        totals = self.totals_for(part)
-        return self.grower.draw_nameless(part, rng, totals)
-
-    def missing_degrees(self) -> np.ndarray:
-        """Return each node's expected ties to missing nodes. Missing nodes all get their mean."""
-        mean = 2 * self.totals[AMONG_MISSING] / self.n_missing
-        return np.append(self.lost, np.full(self.n_missing, mean))
-
-    def rows(self, nodes: np.ndarray) -> np.ndarray:
-        No = self.n_observed
-        # Without two modes, each node is a side of its own.
-        sides = self.seen.sides
-        if sides is None:
-            sides = np.arange(self.seen.size)
-        is_possible = sides[nodes, None] != sides[No:]
-        P = np.zeros(is_possible.shape)
-        across, among = self.shares
-
-        # An observed node's shares are scaled to its missing degree.
-        old = np.flatnonzero(nodes < No)
-        popularity = across.sum(axis=0) + 0.5
-        popularity /= popularity.sum()
-        of_old = across[nodes[old]].toarray()
-        for i, shares in zip(old, of_old, strict=True):
-            shares += UNSEEN * (shares.sum() + 1) * popularity
-            partners = is_possible[i]
-            P[i, partners] = fill(shares[partners], self.lost[nodes[i]])
-
-        # Among the missing nodes, what the shares leave of the total is spread evenly.
-        new = nodes >= No
-        n_ends = 2 * self.totals[AMONG_MISSING]
-        scale = n_ends / max(among.sum(), 1e-9)
-        among = among * (1 - UNSEEN) * min(scale, 1)
-        taken = among.sum()
-        room = 2 * open_pairs(self.seen)[AMONG_MISSING] - taken
-        even = (n_ends - taken) / max(room, 1e-9)
-        drawn = among[nodes[new] - No]
-        P[new] = even + (1 - even) * drawn.toarray()
-        return P.clip(0, is_possible)
-
-    @cached_property
-    def shares(self) -> tuple[csr_array, csr_array]:
-        """The share of lined-up draws with each edge: observed × missing, and among the missing."""
-        affordable = DRAWN_EDGES // (self.totals.sum() + 1)
-        count = int(np.clip(affordable, *DRAWS))
-        streams = np.random.default_rng(self.seed).spawn(count)
-        draws = in_threads(self.draw, streams, self.n_missing > FEW_NODES)
-        return consensus(self.seen, self.lost, draws)
-
-
-def consensus(
+def edge_shares(
     seen: Observation,
     lost: np.ndarray,
     draws: list[np.ndarray],

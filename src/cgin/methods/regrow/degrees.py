@@ -80,9 +80,9 @@ def node_features(seen: Observation) -> np.ndarray:
 
     def highest(values: np.ndarray) -> np.ndarray:
         """Return the highest value among each node's neighbours, or 0 if it has none."""
-        at_ends = np.append(values[A.indices], 0)
-        found = np.maximum.reduceat(at_ends, A.indptr[:-1])
-        return np.where(degree, found, 0)
+        found = np.zeros_like(values)
+        np.maximum.at(found, A.indices, values.repeat(degree))
+        return found
 
     most = highest(degree)
     clues = np.arcsinh(  # like a logarithm, but for any sign

@@ -63,8 +63,7 @@ class Grower:
     ) -> None:
         n_ends = rehearsals[0].whole.adjacency.nnz + 1
         affordable = 2 * settings.EFFORT // n_ends
-        breadth = max(affordable, settings.MIN_OFFERS)
-        self.breadth = min(breadth, settings.MAX_OFFERS)
+        self.breadth = np.clip(affordable, settings.MIN_OFFERS, settings.MAX_OFFERS)
         n_choices = settings.CHOICES / len(rehearsals)
         watched = [
             watch(rehearsal, own, n_choices, self.breadth, rng)
@@ -116,14 +115,13 @@ class Grower:
         donors = self._donors_for(arrivals, rng)
         wanted = expected * donors["relative_degree"]
         wanted *= n_edges / max(wanted.sum(), 1e-9)
-        plans = np.column_stack([wanted, donors["clustering"]])
 
         n_stubs = np.nansum(arrivals.seen.stubs)
         # The edges that true degrees call for are certain to come, and so are not paced.
         pace = np.append(0, wanted.cumsum())
         pace *= 1 - n_stubs / max(n_edges, 1e-9)
         most_edges = int(3 * n_edges) + len(arrivals.order)
-        growth = arrivals.lay_out(plans, most_edges, self.breadth)
+        growth = arrivals.lay_out(wanted, donors["clustering"], most_edges, self.breadth)
         steps.regrow(growth, pace, self.layers, rng)
         if n_stubs:
             steps.settle(growth, rng)
@@ -163,11 +161,12 @@ def watch(
     """
     arrivals = Arrivals(rehearsal.seen, rng, chances)
     whole = rehearsal.whole
-    hidden = rehearsal.order[arrivals.nodes]  # their positions in `whole`
+    order = rehearsal.order[arrivals.order]  # as positions in `whole`
+    No = rehearsal.seen.n_observed
+    hidden = order[No:]
 
     # List each hidden node's earlier neighbours in a random order, and then STOP.
-    No = rehearsal.seen.n_observed
-    arrival_of = np.argsort(rehearsal.order[arrivals.order])
+    arrival_of = np.argsort(order)
     chooser = arrival_of.repeat(whole.observed_degrees)
     chosen = arrival_of[whole.adjacency.indices]
     is_choice = (chooser >= No) & (chosen < chooser)
@@ -186,13 +185,12 @@ def watch(
     )
     true_clustering = clustering(whole.adjacency)[hidden]
     planned_clustering = rng.normal(true_clustering, settings.CLUSTERING_NOISE)
-    plans = np.column_stack([n_chosen * noise, planned_clustering])
 
     is_watched = rng.random(len(answers)) * len(answers) < n_choices
     shape = is_watched.sum(), settings.TRAINING_WIDTH
     X = np.zeros((*shape, N_FEATURES), np.float32)
     divisors = np.zeros(shape)
-    growth = arrivals.lay_out(plans, n_chosen.sum(), breadth)
+    growth = arrivals.lay_out(n_chosen * noise, planned_clustering, n_chosen.sum(), breadth)
     steps.replay(growth, answers, is_watched, X, divisors, rng)
 
     degree = whole.observed_degrees[hidden] + 0.1  # so that no node's share is 0
@@ -202,5 +200,4 @@ def watch(
         arrivals.sides,
         arrivals.usual,
     ]
-    donors = np.column_stack(columns).view(DONOR)
-    return X, divisors, donors.ravel()
+    return X, divisors, np.rec.fromarrays(columns, DONOR)

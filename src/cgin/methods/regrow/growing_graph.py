@@ -76,7 +76,7 @@ class Growth(NamedTuple):
     edges: np.ndarray  # that growth has added
     appeals: np.ndarray  # for each new node with a name, its chances of a tie over the mean chance
     total_appeal: np.ndarray  # the running total over the nodes
-    urn: np.ndarray  # for nameless nodes, every node as many times as its appeal
+    urn: np.ndarray  # for nameless nodes, every node as many times as its appeal: quick to draw
     chosen: np.ndarray  # by `new`, in order
     near: np.ndarray  # the nodes that searches from those have reached
     weight: np.ndarray  # for each of `near`, its closeness if it may be chosen

@@ -21,7 +21,7 @@ class EdgeTotals:
 
     Attributes
     ----------
-    density_ratios : numpy.ndarray or float
+    density_ratios : numpy.ndarray
         How much denser than the observed pairs each part is. Under a selection model they are 1,
         as `relative_degrees` gives them at any β.
     crawl_ratio : float
@@ -31,15 +31,16 @@ class EdgeTotals:
 
     def __init__(self, rehearsals: list[Split]) -> None:
         whole = rehearsals[0].whole
-        self.density_ratios: np.ndarray | float = 1.0
+        lost = np.ones(3)
+        alike = np.ones(3)
         if not whole.mechanism.is_selection:
-            lost = np.ones(3)
-            alike = np.ones(3)
             for rehearsal in rehearsals:
                 kept = rehearsal.seen
-                lost += _lost_edges(rehearsal)
+                to_kept = _by_side(kept, lost_neighbours(rehearsal))
+                n_edges = (whole.adjacency.nnz - kept.adjacency.nnz) / 2
+                lost += np.append(to_kept, n_edges - to_kept.sum())
                 alike += _density(kept) * open_pairs(kept)
-            self.density_ratios = lost / alike
+        self.density_ratios = lost / alike
 
         self.crawl_ratio = 1.0
         true = whole.observed_degrees
@@ -98,13 +99,6 @@ def lost_neighbours(rehearsal: Split) -> np.ndarray:
     """Return how many neighbours each kept node lost."""
     true = rehearsal.whole.observed_degrees[rehearsal.kept]
     return true - rehearsal.seen.observed_degrees
-
-
-def _lost_edges(rehearsal: Split) -> np.ndarray:
-    kept = rehearsal.seen
-    to_kept = _by_side(kept, lost_neighbours(rehearsal))
-    n_ends = rehearsal.whole.adjacency.nnz - kept.adjacency.nnz
-    return np.append(to_kept, n_ends / 2 - to_kept.sum())
 
 
 def _density(seen: Observation) -> float:
