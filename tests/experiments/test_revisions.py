@@ -23,7 +23,7 @@ from cgin.experiments.beyond.masked import count, resemble
 from cgin.experiments.beyond.named import lose
 from cgin.experiments.grids import ENCODERS
 from cgin.methods import METHODS, pa
-from cgin.methods.named.regrowing import AbsentNodes
+from cgin.methods.named.learning import AbsentNodes
 from cgin.methods.regrow import scorer
 from cgin.methods.regrow.consensus import edge_shares
 from cgin.networks.surveys import simulated_survey

@@ -12,10 +12,9 @@ from sklearn.metrics import average_precision_score
 import cgin
 from cgin.checks import TooLargeError
 from cgin.methods import named
-from cgin.methods.named.blocks import Block
 from cgin.methods.named.copula import Candidates, Noise, fit_shares
 from cgin.methods.named.covariates import Covariates
-from cgin.methods.named.features import Features
+from cgin.methods.named.features import Block, Features
 from cgin.methods.named.rehearsals import rehearsals
 from cgin.methods.named.rules import rule_name, simple_rule
 from cgin.methods.named.stubs import scaled_to_room
@@ -212,7 +211,8 @@ def test_the_shares_of_the_noise_are_found_again():
 
 def test_a_block_reads_a_matrix_at_its_pairs():
     M, (i, j) = rng().random((9, 9)), rng().integers(9, size=(2, 30))
-    assert Block(i, j).entries(csr_array(M)) == pytest.approx(M[i, j])
+    block = Block(i, j)
+    assert block.read(csr_array(M[block.rows])) == pytest.approx(M[i, j])
 
 
 def test_a_learner_draws_for_a_re_hiding_of_its_nodes():
@@ -266,8 +266,8 @@ def test_text_is_used_when_only_its_rare_words_go_with_the_ties():
     for node in graph:
         words = [f"common{k}" for k in draw.integers(40, size=12)]
         graph.nodes[node]["note"] = " ".join([*words, f"rare{node}", f"rare{min(graph[node])}"])
-    known = KnownPairs(lose(graph, "missing"))
-    assert relevant(known, encode(known.seen.attributes))
+    seen = lose(graph, "missing")
+    assert relevant(seen, encode(seen.attributes))
 
 
 def without_form(graph, case, **facts):
@@ -330,6 +330,7 @@ def test_an_attribute_that_is_blank_for_the_silent_is_told_from_a_useless_one():
 def test_the_coefficients_are_those_of_the_chances():
     model = named.fit(lose(SCHOOL, "silent"), None, rng())
     columns = Features(model.known, model.learnt.covariates)(*model.pairs.T)
+    assert not columns.pop("offset").any()
     linear = pd.DataFrame(columns).astype(float) @ model.coefficients.coefficient
     assert np.ptp(logit(model.chances) - linear) < 1e-3
     assert model.coefficients.coefficient["tie in return"] > 0.5
@@ -387,6 +388,14 @@ def test_true_degrees_with_no_unknown_pair():
     assert cgin.complete(seen).sample(0).edges == karate.edges
 
 
+def test_true_degrees_are_met_in_a_rehearsal_that_hides_every_tie():
+    true = dict.fromkeys(range(4), 1)
+    seen = cgin.observe(nx.DiGraph([(0, 1), (2, 3)]), nonrespondents=[3], degrees=true)
+    part = Split.of(seen).silence(np.array([0, 2])).seen
+    drawn = named.fit(seen, None, rng()).draw_for(part, rng())
+    assert not len(part.ends) and dict(nx.Graph(drawn.tolist()).degree) == true
+
+
 def test_too_much_and_too_little_are_refused():
     with pytest.raises(TooLargeError, match="limit"):
         cgin.complete(cgin.observe(nx.path_graph(6_000), nonrespondents=range(5_000)))
@@ -404,6 +413,11 @@ def test_c_gin_reads_attributes_in_place_of_one_hot_rows():
         scores.append(average_precision_score(tied, table.probability))
     assert {"form", "gender", "mark"} <= set(result.model.attributes)
     assert scores[1] > 1.5 * scores[0]
+
+
+def test_c_gin_reads_attributes_beside_nameless_nodes():
+    seen = lose(SCHOOL.to_undirected(), "missing", n_missing=5)
+    assert "form" in cgin.complete(seen, method="cgin", epochs=3).model.attributes
 
 
 def test_c_gin_s_released_preset_takes_attributes_too():

@@ -1,14 +1,13 @@
 """The default method, "masked": each gap is filled in turn, by the method that is made for it."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from cgin.edge_models import EdgeModel, LearntEdges
 from cgin.methods import named, regrow
 from cgin.methods.interface import Method
-from cgin.methods.named.matching import Options, StubMatching
+from cgin.methods.named.stubs import Options, StubMatching
 from cgin.methods.regrow import Settings
 from cgin.methods.samples import completed
 from cgin.problem import KnownPairs, Observation
@@ -32,31 +31,31 @@ def fit(
         return named.fit(seen, settings, rng)
     if not seen.named:
         return regrow.fit(seen, settings, rng)
-    first = named.fit(seen, settings, rng)
-    filled = _filled(seen, first.draw(rng), rng)
-    return InTurn(seen, first, regrow.fit(filled, settings, rng), rng)
+    return InTurn(seen, settings, rng)
 
 
 class InTurn(LearntEdges):
-    """Ties among the named nodes from the model `first`, and then nameless nodes from `second`."""
+    """Ties among the named nodes from the model `first`, and then nameless nodes from `second`.
+
+    The second is learnt on one draw of the first.
+    """
 
     draws_arcs = True
 
     def __init__(
         self,
         seen: Observation,
-        first: LearntEdges,
-        second: LearntEdges,
+        settings: Settings,
         rng: np.random.Generator,
     ) -> None:
         super().__init__(seen.n_observed, seen.n_missing)
         self.seen = seen
-        self.first = first
-        self.second = second
+        self.first = named.fit(seen, settings, rng)
+        self.second = regrow.fit(self._filled(seen, rng), settings, rng)
         self.seed = rng.integers(2**63)
-        self.attributes = first.attributes
-        self.related = first.related
-        self.notes = first.notes + second.notes
+        self.attributes = self.first.attributes
+        self.related = self.first.related
+        self.notes = self.first.notes + self.second.notes
 
     def rows(self, nodes: np.ndarray) -> np.ndarray:
         open_named = self.seen.open_nodes[: -self.second.n_missing]
@@ -70,13 +69,10 @@ class InTurn(LearntEdges):
         return among_named + self.second.missing_degrees()
 
     def expected_edges(self) -> float:
-        return self._mean_ties
-
-    @cached_property
-    def _mean_ties(self) -> float:
-        """They are counted in draws, as what the first model draws changes what the second may."""
+        """Count them in draws, as what the first model draws changes what the second may."""
         rng = np.random.default_rng(self.seed)
-        n_draws = np.clip(COUNTED_TIES // (len(self.seen.ends) + 1), 1, MOST_DRAWS)
+        affordable = COUNTED_TIES // (len(self.seen.ends) + 1)
+        n_draws = np.clip(affordable, 1, MOST_DRAWS)
         counts = [len(self.draw(rng)) for _ in range(n_draws)]
         return float(np.mean(counts))
 
@@ -87,8 +83,9 @@ class InTurn(LearntEdges):
         return self.draw_for(self.seen, rng)
 
     def draw_for(self, part: Observation, rng: np.random.Generator) -> np.ndarray:
+        """Under a cap, the draw is repaired. If it still misses a true degree, it is made again."""
         for _ in range(ATTEMPTS):
-            filled = _filled(part, self.first.draw_for(part, rng), rng)
+            filled = self._filled(part, rng)
             pairs = self.second.draw_for(filled, rng)
             ends = completed(filled, pairs, rng).ends
             arcs = ends[len(part.ends) :]
@@ -100,21 +97,17 @@ class InTurn(LearntEdges):
                 break
         return arcs
 
-
-def _filled(
-    seen: Observation,
-    ties: np.ndarray,
-    rng: np.random.Generator,
-) -> Observation:
-    """Return `seen` with the `ties` among its named nodes, and its nameless gap open."""
-    seen = seen.with_mechanism(seen.mechanism.without_traits())
-    filled = completed(seen.without_nameless(), ties, rng, are_arcs=True)
-    return replace(
-        filled,
-        degrees=seen.degrees,
-        named=UnknownPairs(cap=seen.cap),
-        nameless=seen.nameless,
-    )
+    def _filled(self, part: Observation, rng: np.random.Generator) -> Observation:
+        """Return `part` with a draw of ties among its named nodes, and its nameless gap open."""
+        ties = self.first.draw_for(part, rng)
+        part = part.with_mechanism(part.mechanism.without_traits())
+        filled = completed(part.without_nameless(), ties, rng, are_arcs=True)
+        return replace(
+            filled,
+            degrees=part.degrees,
+            named=UnknownPairs(cap=part.cap),
+            nameless=part.nameless,
+        )
 
 
 def _options(seen: Observation, arcs: np.ndarray) -> Options:
@@ -134,5 +127,4 @@ def _options(seen: Observation, arcs: np.ndarray) -> Options:
     return Options(known, drawn)
 
 
-USES = named.METHOD.uses | regrow.METHOD.uses
-METHOD = Method("masked", fit, Settings, USES)
+METHOD = Method("masked", fit, Settings, named.USES | regrow.METHOD.uses)

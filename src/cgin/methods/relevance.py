@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cgin.problem import KnownPairs
+from cgin.problem import KnownPairs, Observation
 from cgin.problem.observed.attributes import Attribute
 from cgin.problem.observed.network import Relation
 from cgin.problem.observed.pairs import MISSING, entries
@@ -17,14 +17,15 @@ SAMPLE = 4_000  # the most ties, and the most nodes, that a test looks at
 GROUPS = 10  # in a table of mixing, whose last one takes all the smaller ones
 
 
-def relevant(known: KnownPairs, attributes: list[Attribute]) -> list[Attribute]:
+def relevant(seen: Observation, attributes: list[Attribute]) -> list[Attribute]:
     """Return the attributes that say more about the ties than when shuffled, strongest first.
 
     Useless attributes thus never reach the regression, which would fit their noise. Those that an
     analysis will use always do, or its samples would weaken the very effect that it looks for.
     """
+    known = KnownPairs(seen.without_nameless())  # as the nameless have no attributes
     strength = np.array([_strength(known, each) for each in attributes])
-    is_analysed = [each.name in known.seen.analysed for each in attributes]
+    is_analysed = [each.name in seen.analysed for each in attributes]
     strength[is_analysed] += 1e6
     strongest = np.argsort(-strength, kind="stable")[:MOST]
     return [attributes[k] for k in strongest if strength[k] > THRESHOLD]
@@ -71,14 +72,16 @@ def _strength(known: KnownPairs, attribute: Attribute) -> float:
     degrees = [values[some] for values in log_degrees(known).values()]
 
     def statistics(node: np.ndarray) -> list:
-        u, v = ends = node[ties]
+        ends = node[ties]
+        u, v = ends
         if words is None:
             by_chance = np.bincount(bins[u], minlength=known.n + 1)[bins[v]]
             alike = np.sum(bins[u] == bins[v]) - by_chance.mean()
         else:  # clusters of texts miss the rare words that ties share
             alike = np.sum(words[u] * words[v])
         covariances = degrees @ attribute.points[node[some]]
-        return [alike, _mixing(bins[ends]), *np.linalg.norm(covariances, axis=1)]
+        with_degrees = np.linalg.norm(covariances, axis=1)
+        return [alike, _mixing(bins[ends]), *with_degrees]
 
     # Blanks stay in place. Moved to nodes that gave a value, they would add noise to the shuffles.
     is_flag = bins.max() == 1  # whose blank is its other value
@@ -105,7 +108,10 @@ def _excess(
     observed nodes, each within its side.
     """
     movable &= known.state != MISSING
-    strata = [np.flatnonzero(movable & (known.sides == side)) for side in (0, 1)]
+    strata = [
+        np.flatnonzero(movable & (known.sides == side))  # with one mode, all are on side 0
+        for side in (0, 1)
+    ]
     rng = np.random.default_rng(0)  # so that the verdict depends on nothing but the data
     node = np.arange(known.n)
     observed = statistics(node)

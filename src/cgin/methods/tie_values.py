@@ -48,13 +48,17 @@ def imputed(
     has = np.isfinite(X[n_donors:, : len(NEEDS)])
     X = _standardised(np.nan_to_num(X))
 
-    # One regression for each case of what is known, with only the predictors that it allows.
+    # One ridge regression for each case of what is known, with only the predictors that it allows.
     chosen = np.empty(len(ties), int)
     for case in product([False, True], repeat=len(NEEDS)):
         rows = (has == case).all(axis=1)
         if rows.any():
-            usable = X[:, np.isin(needs, ["nothing", *compress(NEEDS, case)])]
-            slopes = _ridge(usable[:n_donors], y[:n_donors])
+            met = ["nothing", *compress(NEEDS, case)]
+            usable = X[:, np.isin(needs, met)]
+            train = usable[:n_donors]
+            train = train - train.mean(axis=0)
+            hessian = train.T @ train + PENALTY * np.eye(train.shape[1])
+            slopes = np.linalg.solve(hessian, train.T @ y[:n_donors])
             predicted = rng.normal(usable @ slopes, BLUR)
             offered, wanted = np.split(predicted, [n_donors])
             chosen[rows] = nearest(offered, wanted[rows])
@@ -64,12 +68,6 @@ def imputed(
 def _standardised(X: np.ndarray) -> np.ndarray:
     spread = X.std(axis=0) + 1e-9
     return (X - X.mean(axis=0)) / spread
-
-
-def _ridge(X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    X = X - X.mean(axis=0)
-    penalty = PENALTY * np.eye(X.shape[1])
-    return np.linalg.solve(X.T @ X + penalty, X.T @ y)
 
 
 def _predictors(
@@ -128,5 +126,6 @@ def _predictors(
 def nearest(options: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """Return, for each `wanted` number, the place of the nearest of the `options`."""
     order = np.argsort(options)
-    midpoints = (options[order[1:]] + options[order[:-1]]) / 2
+    ranked = options[order]
+    midpoints = (ranked[1:] + ranked[:-1]) / 2
     return order[np.searchsorted(midpoints, wanted)]

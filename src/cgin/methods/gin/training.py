@@ -14,7 +14,7 @@ from cgin.methods.gin.loss import Loss, make_loss
 from cgin.methods.gin.settings import Settings
 from cgin.methods.relevance import relevant
 from cgin.methods.torch_tools import finite, progress, seeded, torch_device
-from cgin.problem import KnownPairs, Observation
+from cgin.problem import Observation
 from cgin.problem.observed.attributes import encode, names_of
 
 
@@ -27,7 +27,7 @@ def fit(seen: Observation, settings: Settings, rng: np.random.Generator) -> Edge
         dense_size("C-GIN with gamma='none'", N)
     if settings.gamma == "specified" and settings.specified_gamma * N * seen.n_missing > 2e7:
         dense_size(f"C-GIN with specified_gamma={settings.specified_gamma}", N)
-    used = relevant(KnownPairs(seen), encode(seen.attributes)) if seen.named else []
+    used = relevant(seen, encode(seen.attributes)) if seen.named else []
     X = None
     if used:  # nameless nodes have no attributes
         X = np.pad(np.hstack([each.points for each in used]), ((0, N - seen.n_named), (0, 0)))

@@ -15,9 +15,9 @@ pair's own noise. Fitting them, in place of fixing them, lowers the first two er
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from itertools import permutations
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -30,11 +30,11 @@ from cgin.problem.observed.pairs import as_matrix
 NODE, CLIQUE, DYAD = range(3)
 
 
-@dataclass(frozen=True)
-class Candidates:
+class Candidates(NamedTuple):
     """Unknown pairs with their chances, in the known undirected graph `U`.
 
-    `is_open` marks the nodes whose own ties are unknown.
+    `is_open` marks the silent and the absent nodes. These are not `Completion.candidates`, which
+    are only the likeliest of them.
     """
 
     pairs: np.ndarray
@@ -64,7 +64,8 @@ class Noise:
         n = len(candidates.is_open)
         activity = rng.standard_normal(n)
         leanings = list(self._leanings(candidates.U, rng))
-        _, dyad = np.unique(np.sort(pairs) @ [n, 1], return_inverse=True)
+        either_way = np.sort(pairs) @ [n, 1]
+        _, dyad = np.unique(either_way, return_inverse=True)
         self.parts = [
             np.vecdot(weights, activity[pairs]),
             np.vecdot(weights, np.transpose(leanings)),
@@ -72,7 +73,11 @@ class Noise:
             rng.standard_normal(len(pairs)),
         ]
 
-    def _leanings(self, U: csr_array, rng: np.random.Generator) -> Iterator[np.ndarray]:
+    def _leanings(
+        self,
+        U: csr_array,
+        rng: np.random.Generator,
+    ) -> Iterator[np.ndarray]:
         """Yield how far each pair's source leans to its target, and then the other way round.
 
         Nodes lie on a sphere, close if their neighbours overlap, and each leans in a random
@@ -104,8 +109,12 @@ class Noise:
         """Return the pairs that get a tie."""
         return self.pairs[self.mixed(shares) < self.thresholds]
 
-    def first_choices(self, shares: np.ndarray, counts: np.ndarray) -> np.ndarray:
-        """Return so many ties from each source, by Pareto sampling (Rosén 1997)."""
+    def first_choices(
+        self,
+        shares: np.ndarray,
+        counts: np.ndarray,
+    ) -> np.ndarray:
+        """Return exactly `counts` ties from each source, by Pareto sampling (Rosén 1997)."""
         noise = self.mixed(shares)
         priority = log_ndtr(noise) - log_ndtr(-noise) - logit(self.chances)
         order = np.lexsort([priority, self.pairs[:, 0]])

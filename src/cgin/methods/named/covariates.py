@@ -7,7 +7,6 @@ from cgin.methods.relevance import bears_on, relevant
 from cgin.problem import KnownPairs
 from cgin.problem.missingness.groups import away_grouping
 from cgin.problem.observed.attributes import as_numbers, encode, names_of
-from cgin.problem.observed.pairs import MISSING
 
 
 class Covariates:
@@ -23,7 +22,7 @@ class Covariates:
     away_grouping : numpy.ndarray
         Every node's group, in a grouping of which some group is away whole. If none is, all are 0.
     homophily : float
-        How far ties keep to those groups, from 0 to 1.
+        How far ties keep to those groups, from 0 to 1. It is not that of the other attributes.
     size_offsets : numpy.ndarray
         What the size of each node's group adds to the log-odds of a tie within it. People have
         about as many ties in a small group as in a large one, so a small group is denser
@@ -39,9 +38,11 @@ class Covariates:
         self.whole = whole
         seen = whole.seen
         encoded = encode(seen.attributes)
-        self.attributes = relevant(whole, encoded)
+        self.attributes = relevant(seen, encoded)
         self.related = {
-            name: relation for name, relation in seen.related.items() if bears_on(whole, relation)
+            name: relation  # a useless one would only add noise
+            for name, relation in seen.related.items()
+            if bears_on(whole, relation)
         }
 
         groupings = [each.bins for each in encoded]
@@ -79,10 +80,11 @@ def homophily(known: KnownPairs, groups: np.ndarray) -> float:
     """Return 1 − the density between the groups over that within them, or else 0."""
     sources, targets = known.A.nonzero()
     n_within = np.sum(groups[sources] == groups[targets])
-    present = known.state != MISSING
-    in_group = np.bincount(groups, present)[groups[known.answered]]
+    n_observed = known.seen.n_observed
+    sizes = np.bincount(groups[:n_observed])
+    in_group = sizes[groups[known.answered]]
     within = (n_within + 1) / (np.sum(in_group - 1) + 1)
     # Until pairs between groups are seen, they count as like those within.
     n_between = len(sources) - n_within + within
-    between = n_between / (np.sum(present.sum() - in_group) + 1)
+    between = n_between / (np.sum(n_observed - in_group) + 1)
     return max(1 - float(between / within), 0)

@@ -1,25 +1,52 @@
 """The features of a pair: what the known ties and the covariates say of a source and a target.
 
-Each family was switched off in turn, on real surveys and on networks with text. Its docstring says
-the most that it added to all-pairs AP on any of them.
+Each family was switched off in turn, on real surveys and on networks with text. A percentage beside
+its name is the most that it added to all-pairs average precision (AP) on any of them.
 """
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
 
+from cgin.edge_models import BLOCK_ENTRIES
 from cgin.methods.named import tuning
-from cgin.methods.named.blocks import Block
 from cgin.methods.named.covariates import Covariates
-from cgin.methods.named.look_alikes import borrowed_ties, look_alike_weights
 from cgin.methods.relevance import log_degrees
 from cgin.problem import KnownPairs
 from cgin.problem.missingness.groups import is_away
-from cgin.problem.observed.pairs import MISSING, SILENT
+from cgin.problem.observed.attributes import Attribute
+from cgin.problem.observed.pairs import MISSING, SILENT, blocks, entries
 from cgin.problem.observed.related import RelatedPairs
 
-ENDS = ("source", "target")
-
 Columns = dict[str, np.ndarray]
+
+
+class Block:
+    """The pairs from the nodes `i` to the nodes `j`: few enough to read from a dense matrix.
+
+    Attributes
+    ----------
+    rows, columns : numpy.ndarray
+        The distinct nodes of `i` and of `j`. One of the two must be short.
+    cells : numpy.ndarray
+        The place of each pair in a flattened matrix with those rows and columns.
+    """
+
+    def __init__(self, i: np.ndarray, j: np.ndarray) -> None:
+        self.rows, row = _distinct(i)
+        self.columns, column = _distinct(j)
+        self.cells = row * len(self.columns) + column
+
+    def read(self, M: csr_array) -> np.ndarray:
+        """Return the entries (i, j) of a matrix that has a row for each of `rows`."""
+        dense = M[:, self.columns].toarray()
+        return dense.take(self.cells)
+
+
+def _distinct(nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return what `numpy.unique` does with `return_inverse`, but without sorting."""
+    is_used = np.bincount(nodes) > 0
+    places = is_used.cumsum() - 1
+    return np.flatnonzero(is_used), places[nodes]
 
 
 class Features:
@@ -39,12 +66,16 @@ class Features:
     def __init__(self, known: KnownPairs, covariates: Covariates) -> None:
         self.known = known
         self.homophily = covariates.homophily
-        self.nodes = nodes = covariates.whole.seen.positions_of(known.seen.names)
+        nodes = covariates.whole.seen.positions_of(known.seen.names)
+        self.nodes = nodes
+        # A node's attribute is made blank if that of its node in `like` is.
         like = np.where(known.answered, nodes, covariates.blanks_from[nodes])
         self.attributes = [each.of(nodes, like) for each in covariates.attributes]
-        self.look_alikes = look_alike_weights(known, self.attributes)
-        self.borrowed = borrowed_ties(known, self.look_alikes)
-        self.group_ties = [_group_ties(known.A, each.bins) for each in self.attributes]
+        self.look_alikes, self.borrowed = look_alikes(known, self.attributes)
+        self.group_ties = {
+            each.label: _group_ties(known.A, each.bins)  # once, as it takes a pass over all ties
+            for each in self.attributes
+        }
         self.related = {
             name: RelatedPairs(relation, known)  # as far as this observation may know it
             for name, relation in covariates.related.items()
@@ -71,24 +102,29 @@ class Features:
             values = column.to_numpy()
             is_given = values[like] != 0
             self.of_nodes[name] = values[nodes] * is_given
-        self.analysed = [f"{end}: {name}" for name in covariates.analysed for end in ENDS]
+        self.analysed = [
+            f"{end}: {name}"  # as `__call__` names them
+            for name in covariates.analysed
+            for end in ("source", "target")
+        ]
 
     def __call__(self, i: np.ndarray, j: np.ndarray) -> Columns:
         """Return a column for each feature, by name, with a row for each pair from `i` to `j`.
 
-        A column's type matters: a boolean one gets only `LIGHT_PENALTY` in the regression.
+        A column's type matters: a boolean one gets only `LIGHT_PENALTY` in the regression. The
+        last column, "offset", is no feature: it is the part of the log-odds that is not fitted.
         """
         block = Block(i, j)
         columns = self._like_ties(block) | self._borrowed(block)
+        within = self._within_away(i, j)
         if self.groups.any():
             # The more ties keep to the groups, the less outsiders can tell of those within one.
-            within = self._within_away(i, j)
             trust = 1 - self.homophily * within
             for name in columns:
                 columns[name] *= trust
             columns["within a group that is away"] = within
         if self.known.directed:
-            returned = block.entries(self.known.A.T) > 0
+            returned = entries(self.known.A, j, i) > 0
             # This product and the log together lower the log loss of large surveys by 3%.
             like_ties = columns["named by nodes with like ties, log"]
             columns["tie in return"] = returned
@@ -102,16 +138,15 @@ class Features:
                 same = bins == attribute.bins[j]
                 # It is 0 for two blanks. Being a number and no boolean, it gets the full penalty.
                 columns[f"same group of {name}"] = same * np.sign(bins)
-        for name, other in self.related.items():  # and these 75%
-            columns |= _from_related(name, other, i, j)
+        for name, other in self.related.items():  # they add up to 75%
+            columns |= _tie_in(other, f"tie in {name}", i, j)
+            if other.directed:
+                columns |= _tie_in(other, f"tie in return in {name}", j, i)
         for name, values in self.of_nodes.items():
             columns[f"source: {name}"] = values.take(i)
             columns[f"target: {name}"] = values.take(j)
+        columns["offset"] = self.size_offsets[i] * within
         return columns
-
-    def offsets(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
-        """Return the part of each pair's log-odds that is not fitted."""
-        return self.size_offsets[i] * self._within_away(i, j)
 
     def are_near(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         """Say which pairs are within two steps, of which the first may be to a look-alike."""
@@ -170,13 +205,15 @@ class Features:
         """Return the ties of the look-alikes (42%), and of each attribute's bins (15%)."""
         if not self.attributes:
             return {}
-        weight = block.entries(self.look_alikes + self.look_alikes.T)
+        either_way = self.look_alikes + self.look_alikes.T
+        weight = block.read(either_way[block.rows])
         columns = {
             "is a look-alike": np.sqrt(weight),
-            "ties of look-alikes": block.entries(self.borrowed),
+            "ties of look-alikes": block.read(self.borrowed[block.rows]),
         }
-        for attribute, (by_node, by_group) in zip(self.attributes, self.group_ties, strict=True):
+        for attribute in self.attributes:
             name = attribute.label
+            by_node, by_group = self.group_ties[name]
             sources = attribute.bins[block.rows]
             targets = attribute.bins[block.columns]
             for feature, table in [
@@ -188,11 +225,44 @@ class Features:
         return columns
 
 
+def look_alikes(
+    known: KnownPairs,
+    attributes: list[Attribute],
+) -> tuple[csr_array, csr_array]:
+    """Return two (n, n) matrices: each node's weights on its look-alikes, and the ties it borrows.
+
+    The look-alikes of a silent or absent node are its k nearest respondents, by the mean cosine of
+    their attributes. A weight is in proportion to the square of that, and a row adds up to 1 or is
+    empty. A pair borrows the weighted share of ties among the stand-ins for its two ends: a
+    respondent stands for itself, and any other node has its look-alikes.
+    """
+    nearest = csr_array(known.A.shape, dtype=np.float32)
+    if not attributes:
+        return nearest, nearest
+    # Among equals, the order of the file must not decide.
+    rng = np.random.default_rng(0)
+    donors = rng.permutation(known.seen.respondents)
+    k = min(tuning.LOOK_ALIKES, len(donors) // 3 + 1)
+    lost = np.flatnonzero(~known.answered)
+    for rows in blocks(lost, BLOCK_ENTRIES // known.n):
+        likeness = sum(each.cosines(rows, donors) for each in attributes)
+        best = np.argpartition(-likeness, k - 1)[:, :k]
+        weights = np.take_along_axis(likeness, best, axis=1)
+        weights = weights.clip(0) ** 2
+        weights /= weights.sum(axis=1, keepdims=True) + 1e-3
+        places = rows.repeat(k), donors[best].ravel()
+        nearest += csr_array((weights.ravel(), places), nearest.shape)
+    stand_ins = nearest + diags_array(known.answered, dtype=np.float32)
+    return nearest, stand_ins @ known.A @ stand_ins.T
+
+
 def _group_ties(A: csr_array, bins: np.ndarray) -> tuple[csr_array, csr_array]:
     """Count each bin's ties with each node, in either direction, and those to each bin."""
     one_hot = eye_array(bins.max() + 1, dtype=np.float32, format="csr")
     members = one_hot[bins]
-    return members.T @ (A + A.T), members.T @ A @ members
+    by_node = members.T @ (A + A.T)
+    by_group = members.T @ A @ members
+    return by_node, by_group
 
 
 def _affinity(
@@ -208,25 +278,20 @@ def _affinity(
     return np.log((found + 0.5) / (expected + 0.5))
 
 
-def _from_related(
-    name: str,
+def _tie_in(
     other: RelatedPairs,
+    name: str,
     i: np.ndarray,
     j: np.ndarray,
 ) -> Columns:
-    """Return the pair's tie in a related network, and the tie in return there."""
-    directions = {"tie": (i, j)}
-    if other.directed:
-        directions["tie in return"] = j, i
-    columns = {}
-    for tie, pairs in directions.items():
-        weights = Block(*pairs).entries(other.W)
-        columns[f"{tie} in {name}"] = weights > 0
-        columns[f"{tie} in {name}: weight"] = weights
-        columns[f"{tie} in {name}: unknown"] = other.unknown(*pairs)
-    return columns
+    """Return what a related network says of a tie from `i` to `j`."""
+    weights = entries(other.W, i, j)
+    return {
+        name: weights > 0,
+        f"{name}: weight": weights,
+        f"{name}: unknown": other.unknown(i, j),
+    }
 
 
 def _divided_rows(M: csr_array, divisors: np.ndarray) -> csr_array:
-    scaled = diags_array(1 / divisors, dtype=np.float32) @ M
-    return scaled.tocsr()
+    return diags_array(1 / divisors, dtype=np.float32) @ M

@@ -21,7 +21,9 @@ class Regression:
     """
 
     def __init__(self, rehearsed: list[Rehearsal], rng: np.random.Generator) -> None:
-        examples, tied, offsets = _examples(rehearsed, rng)
+        examples = _examples(rehearsed, rng)
+        tied = examples.pop("tied").to_numpy()
+        offsets = examples.pop("offset").to_numpy()
         names = examples.columns.rename("feature")
         X = examples.to_numpy(np.float32)
         mean = X.mean(axis=0)
@@ -34,8 +36,13 @@ class Regression:
         )
         constant, slopes = regress(LOGISTIC, X - mean, tied, offsets, penalties)
         self.intercept = constant - slopes @ mean
-        self.coefficients = pd.DataFrame({"coefficient": slopes}, names)
-        self.coefficients["standardised"] = slopes * spread
+        self.coefficients = pd.DataFrame(
+            {
+                "coefficient": slopes,
+                "standardised": slopes * spread,
+            },
+            names,
+        )
 
     def __call__(
         self,
@@ -44,9 +51,9 @@ class Regression:
         j: np.ndarray,
     ) -> np.ndarray:
         """Return the chance of a tie from each of `i` to each of `j`."""
-        baseline = self.intercept + features.offsets(i, j)
-        log_odds = np.full(len(i), baseline, np.float32)
         columns = features(i, j)
+        baseline = self.intercept + columns["offset"]
+        log_odds = baseline.astype(np.float32)
         for name, slope in self.coefficients.coefficient.items():
             log_odds += np.float32(slope) * columns[name]
         return expit(log_odds.clip(max=tuning.MOST_LOG_ODDS))
@@ -55,17 +62,15 @@ class Regression:
 def _examples(
     rehearsed: list[Rehearsal],
     rng: np.random.Generator,
-) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
-    """Return the features, answers and offsets of a stratified case-control sample.
+) -> pd.DataFrame:
+    """Return a stratified case-control sample of pairs: features, `offset` and whether `tied`.
 
-    It has every tie, and about as many near pairs without one as far pairs. That adds up to 8% to
-    all-pairs AP on large networks. An offset of −log(sampling rate) undoes the bias (Breslow and
-    Cain 1988).
+    It has every tie, and about as many near pairs without one as far pairs (see `are_near`). That
+    adds up to 8% to all-pairs AP on large networks. An offset of −log(sampling rate) undoes the
+    bias (Breslow and Cain 1988).
     """
     n_pairs = sum(len(i) for each in rehearsed for i, _ in each.blocks())
     tables = []
-    answers = []
-    offsets = []
     for rehearsal in rehearsed:
         features = rehearsal.features
         for i, j, tied in rehearsal.answers():
@@ -74,15 +79,13 @@ def _examples(
             rates = np.minimum(wanted / np.bincount(near)[near], 1)
             kept = tied | (rng.random(len(i)) < rates)
             if kept.any():
-                pairs = i[kept], j[kept]
-                tables.append(pd.DataFrame(features(*pairs)))
-                answers.append(tied[kept])
-                offsets.append(features.offsets(*pairs) - np.log(rates[kept]))
+                table = features(i[kept], j[kept])
+                table["offset"] -= np.log(rates[kept])
+                table["tied"] = tied[kept]
+                tables.append(pd.DataFrame(table))
     if tables:
-        return pd.concat(tables), np.hstack(answers), np.hstack(offsets)
+        return pd.concat(tables)
     # The loss leaves no pair unknown, as when only one of two modes is silent. Go by the density.
     whole = rehearsed[0].whole
     density = (whole.A.nnz + 1) / whole.n**2
-    no_features = pd.DataFrame(index=[0, 1])
-    one_of_each = np.arange(2)
-    return no_features, one_of_each, np.full(2, -logit(density))
+    return pd.DataFrame({"tied": [0, 1], "offset": -logit(density)})

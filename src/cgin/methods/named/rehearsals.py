@@ -7,7 +7,6 @@ from itertools import islice
 import numpy as np
 
 from cgin.methods.named import tuning
-from cgin.methods.named.blocks import Block
 from cgin.methods.named.covariates import Covariates
 from cgin.methods.named.features import Features
 from cgin.problem import KnownPairs, Observation, Split, rehearse
@@ -43,7 +42,7 @@ class Rehearsal:
             is_blank = entries(whole.blank, u, v) > 0
             is_known = ~(whole.unreported(u, v) | is_blank)
             if is_known.any():
-                tied = Block(u, v).entries(whole.A) > 0
+                tied = entries(whole.A, u, v) > 0
                 yield i[is_known], j[is_known], tied[is_known]
 
 

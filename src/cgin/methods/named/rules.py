@@ -3,7 +3,7 @@
 import numpy as np
 
 from cgin.edge_models import PairModel
-from cgin.methods.named.look_alikes import borrowed_ties, look_alike_weights
+from cgin.methods.named.features import look_alikes
 from cgin.problem import KnownPairs, Observation
 from cgin.problem.observed.attributes import encode
 from cgin.problem.observed.pairs import entries
@@ -48,8 +48,8 @@ def simple_rule(seen: Observation, rng: np.random.Generator) -> PairModel:
     chances = np.minimum(density * (degree[i] + degree[j]) / 2, 1)
     attributes = encode(seen.attributes.reindex(range(seen.size)))  # nameless nodes have none
     if attributes and len(pairs):
-        nearest = look_alike_weights(known, attributes)
-        partners = borrowed_ties(known, nearest) + nearest + nearest.T
+        nearest, borrowed = look_alikes(known, attributes)
+        partners = borrowed + nearest + nearest.T
         scores = entries(partners, i, j) + chances / 10  # so that degree decides among equals
         chances = scores / max(scores.mean() / density, scores.max())
     if seen.directed:

@@ -130,8 +130,6 @@ class Attribute:
 
     Attributes
     ----------
-    name : str
-        The column that it came from.
     bins : numpy.ndarray
         A category, a range of numbers or a cluster of vectors, numbered from the largest at 1.
         A blank is 0.
@@ -140,16 +138,18 @@ class Attribute:
     words : scipy.sparse.csr_array or None
         For free text and for counts of words, vectors of length 1. Unlike `points`, they
         keep the rare words.
+    name : str
+        The column that it came from.
     part : str
         Which number of a short vector it is, such as "[2]".
     is_category : bool
         Whether its bins are all that there is to it.
     """
 
-    name: Hashable
     bins: np.ndarray
     points: np.ndarray
     words: csr_array | None = None
+    name: Hashable = ""
     part: str = ""
     is_category: bool = False
 
@@ -184,30 +184,30 @@ class Attribute:
 def encode(table: pd.DataFrame) -> list[Attribute]:
     """Return the attributes in a table that `usable` made."""
     return [
-        attribute  # a short vector makes several
+        replace(attribute, name=name)
         for name, column in table.items()
         if column.count()
-        for attribute in _encoded(name, column)
+        for attribute in _encoded(column)  # a short vector makes several
     ]
 
 
-def _encoded(name: Hashable, column: pd.Series) -> Iterator[Attribute]:
+def _encoded(column: pd.Series) -> Iterator[Attribute]:
     given = column.dropna()
     if column.dtype == float:
-        yield _number(name, column)
+        yield _number(column)
     elif np.ndim(given.iloc[0]):
         rows = pd.DataFrame(np.stack(given), given.index)
         rows = rows.reindex(column.index)
         width = len(rows.columns)
         if width > 1:
-            yield _vector(name, rows)
+            yield _vector(rows)
         if width <= NARROW:
             for k, values in rows.items():
-                yield _number(name, values, f"[{k}]")
+                yield _number(values, f"[{k}]")
     elif _are_categories(column):
-        yield _category(name, column)
+        yield _category(column)
     elif (words := _word_weights(column)) is not None:
-        yield _of_words(name, words, column.notna())
+        yield _of_words(words, column.notna())
 
 
 def as_numbers(table: pd.DataFrame) -> pd.DataFrame:
@@ -241,7 +241,7 @@ def _by_size(values: pd.Series) -> np.ndarray:
     return by_size.get_indexer(values) + 1
 
 
-def _category(name: Hashable, values: pd.Series) -> Attribute:
+def _category(values: pd.Series) -> Attribute:
     """Give each an axis. Too many categories get random directions, which are nearly orthogonal."""
     bins = _by_size(values)
     count = bins.max()
@@ -252,10 +252,10 @@ def _category(name: Hashable, values: pd.Series) -> Attribute:
     else:
         axes = np.eye(count)
     axes = np.insert(axes, 0, 0, axis=0)  # for a blank
-    return Attribute(name, bins, axes.astype(np.float32)[bins], is_category=True)
+    return Attribute(bins, axes.astype(np.float32)[bins], is_category=True)
 
 
-def _number(name: Hashable, values: pd.Series, part: str = "") -> Attribute:
+def _number(values: pd.Series, part: str = "") -> Attribute:
     """Go by rank, so that units and outliers do not matter. Few values may be codes of groups."""
     count = values.count()
     rank = (values.rank() - 0.5) / count
@@ -266,32 +266,32 @@ def _number(name: Hashable, values: pd.Series, part: str = "") -> Attribute:
     marks = (np.arange(STEPS) + 0.5) / STEPS
     steps = np.sign(rank.to_numpy()[:, None] - marks, dtype=np.float32)
     points = np.nan_to_num(steps) / STEPS**0.5
-    return Attribute(name, bins, points, part=part)
+    return Attribute(bins, points, part=part)
 
 
-def _vector(name: Hashable, rows: pd.DataFrame) -> Attribute:
+def _vector(rows: pd.DataFrame) -> Attribute:
     """Standardise vectors. Those that are mostly zeros are taken to count words."""
     known = np.isfinite(rows)
     given = known.any(axis=1)
     n_zeros = np.count_nonzero(rows == 0)
     if len(rows.columns) > NARROW and n_zeros > np.count_nonzero(known) / 2:
         counts = csr_array(rows.where(known, 0))
-        return _of_words(name, counts, given)
+        return _of_words(counts, given)
     z = _standardised(rows[known])
-    return _clustered(name, z.to_numpy(), given)
+    return _clustered(z.to_numpy(), given)
 
 
-def _of_words(name: Hashable, weights: csr_array, given: pd.Series) -> Attribute:
+def _of_words(weights: csr_array, given: pd.Series) -> Attribute:
     """Divide each word's weights by the root of their spread, so that rare words count for more."""
     from sklearn.preprocessing import normalize
 
     spread = weights.power(2).mean(axis=0) ** 0.5
     weights = weights / np.sqrt(spread + 1e-12)
     words = csr_array(normalize(weights), dtype=np.float32)
-    return replace(_clustered(name, words, given), words=words)
+    return replace(_clustered(words, given), words=words)
 
 
-def _clustered(name: Hashable, X: Any, given: pd.Series) -> Attribute:
+def _clustered(X: Any, given: pd.Series) -> Attribute:
     """Compare vectors by their cosine along the main axes, and group them by k-means."""
     from scipy.cluster.vq import kmeans2  # these are slow to import, and seldom needed
     from sklearn.preprocessing import normalize
@@ -306,4 +306,4 @@ def _clustered(name: Hashable, X: Any, given: pd.Series) -> Attribute:
     with warnings.catch_warnings(action="ignore"):  # of an empty cluster
         _, clusters = kmeans2(X, k, minit="++", rng=0)
     clusters = pd.Series(clusters, given.index)
-    return Attribute(name, _by_size(clusters.where(given)), X)
+    return Attribute(_by_size(clusters.where(given)), X)
