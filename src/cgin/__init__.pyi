@@ -1,6 +1,6 @@
-from .estimation import estimate_nodes as estimate_nodes
 from .estimation import estimate_statistics as estimate_statistics
 from .estimation import sensitivity as sensitivity
+from .estimation.nodes import estimate_nodes as estimate_nodes
 from .estimation.pooling import pool as pool
 from .evaluation import evaluate as evaluate
 from .evaluation.assessing import assess as assess

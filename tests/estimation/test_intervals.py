@@ -21,7 +21,8 @@ def ends(seen=SEEN, **changed):
     zeros = np.zeros(len(values))
     unbounded = np.array([[-np.inf], [np.inf]])
     roles = values.index.to_numpy()
-    record = Record(seen, roles, zeros, zeros, ["x"], values.to_numpy()[:, None], unbounded)
+    column = values.to_numpy()[:, None]
+    record = Record(seen, roles, zeros, zeros, ["x"], column, unbounded, [""], set())
     return Line(record).table().loc["x", ["low", "estimate", "high"]].tolist()
 
 

@@ -75,3 +75,10 @@ def test_a_slope_in_logarithms_is_not_added_to_a_plain_value():
     rows = cgin.sensitivity(seen).xs("average_clustering", level="statistic")
     # Eight nodes of a few ties more or less cannot double a random graph's clustering.
     assert (rows.estimate / rows.estimate.iloc[0]).between(0.5, 2).all()
+
+
+def test_a_network_that_lacks_too_much_to_sample_is_still_extrapolated():
+    seen = cgin.observe(nx.star_graph(12), 100_000, mechanism="uniform")
+    rows = by_beta(cgin.sensitivity(seen))
+    assert rows.index.tolist() == [-2, -1, 1]
+    assert (rows.estimate > rows.observed).all()

@@ -155,6 +155,13 @@ def test_an_own_statistic_replaces_the_standard_one_of_its_name():
     assert table.observed.efficiency == 34
 
 
+def test_an_own_statistic_of_a_standard_name_is_not_held_to_the_standard_ones_order():
+    own = {"efficiency": len, "largest_eigenvalue": lambda graph: 1}
+    table = estimate_statistics(KARATE, 8, statistics=own)
+    assert table.high.largest_component <= 1
+    assert table.estimate.largest_eigenvalue == 1 < table.estimate.mean_degree
+
+
 @pytest.mark.parametrize(
     ("function", "whole"),
     [(len, 50), (lambda g: -(len(g) ** 2), -2500), (lambda g: 0, 0), (lambda g: len(g) - 36, 14)],
@@ -230,6 +237,7 @@ def test_a_function_sees_attributes_and_may_destroy_its_graph():
         ({"statistics": nx.clustering}, "use estimate_nodes"),
         ({"statistics": nx.has_path}, "'has_path' failed on the observed graph"),
         ({"statistics": len, "bounds": (0, 1)}, "bounds must be a dict"),
+        ({"statistics": len, "bounds": {"len": (99, 0)}}, "put the lower one first"),
         ({"statistics": len, "bounds": {"size": (0, 1)}}, "Name one of your own"),
     ],
 )

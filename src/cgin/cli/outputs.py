@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from cgin.estimation import estimate_nodes
+from cgin.estimation.nodes import estimate_nodes
 from cgin.methods.completion import Completion
 from cgin.networks.writing import TABLE_SUFFIXES, check_output, graph_files
 

@@ -1,10 +1,16 @@
 """Estimate the statistics of a whole network, and of its nodes, from the part that was observed.
 
-`catalogue` lists the statistics, and `bounds` what the facts allow them to be. `records` measures
-them on rehearsals and on the samples of `sampler`, as often as `effort` permits. `routes` gets two
-answers from that record, and `whole` mixes them by the rule of `intervals`. `assumptions` reads the
-result off at other values of β. `nodes` does the like for each node. `pooling` stands apart: it
-applies Rubin's rules.
+`estimate_statistics` takes three steps.
+
+1. A `Sampler` holds the observation and its model, and says how many samples they can afford.
+2. `records.record` measures the statistics on the observed network, on samples of the whole, on
+   rehearsals of the loss, and on a few `rivals`. The statistics are those of `catalogue`, with
+   their `bounds`, and a user's own, in `custom`. No network is drawn or measured after this step.
+3. `whole.Line` gets two answers from that record, by the two `routes`, and mixes them by the rule
+   of `intervals`. It is a straight line, as the answers depend on β, which says who went missing.
+
+`sensitivity` reads the same line at other values of β. `nodes` applies the same rule to each of the
+`node_measures`, with no record and no line. `pooling` stands apart: it applies Rubin's rules.
 """
 
 from dataclasses import replace
@@ -13,18 +19,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cgin.checks import one_of
-from cgin.estimation import assumptions, custom, nodes
 from cgin.estimation.catalogue import catalogue_for
-from cgin.estimation.custom import Functions
+from cgin.estimation.custom import Bounds, Functions
 from cgin.estimation.records import record
 from cgin.estimation.sampler import Sampler
 from cgin.estimation.whole import Line
+from cgin.problem import Observation
 from cgin.problem.intake.observing import Count
+from cgin.problem.missingness import selection
 from cgin.problem.missingness.mechanisms import Selection
 
-# Where β is stated, `sensitivity` finds its effect under this model, which reaches from −2 to 1.
-WIDE = Selection("", "", -0.5, 0.9)
+# Where β is stated, `sensitivity` finds its effect under this prior, which reaches from −2 to 1.
+WIDE_BETA = -0.5
+WIDE_SPREAD = 0.9
+SHOWN = np.arange(-2.0, 2)  # the values of β that get rows
+SEARCHED = np.arange(-15, 11) / 5  # and those among which a finding's tipping point is sought
+RULED_OUT = 3.3  # below the best log-likelihood; a 99% interval ends there
 
 
 def estimate_statistics(
@@ -33,7 +43,7 @@ def estimate_statistics(
     seed: int = 0,
     mechanism: str | float | None = None,
     statistics: Functions | None = None,
-    bounds: custom.Bounds | None = None,
+    bounds: Bounds | None = None,
     by: str | None = None,
 ) -> pd.DataFrame:
     """Estimate the statistics that a network would have if nothing were missing.
@@ -112,10 +122,17 @@ def estimate_statistics(
     {'mean_degree': 19.0, 'nodes': 20.0}
     """
     sampler = Sampler(graph, seed, n_missing, mechanism)
-    return _line(sampler, statistics, bounds, by).table()
+    entries = catalogue_for(sampler.seen, by)
+    return Line(record(sampler, entries, statistics, bounds)).table()
 
 
-def sensitivity(graph: Any, seed: int = 0, **options: Any) -> pd.DataFrame:
+def sensitivity(
+    graph: Any,
+    seed: int = 0,
+    statistics: Functions | None = None,
+    bounds: Bounds | None = None,
+    by: str | None = None,
+) -> pd.DataFrame:
     """Estimate the statistics at several values of β, and find where a finding would change.
 
     β says who went missing: log-odds of going missing = a + β · log(degree + 1). At 0 anyone was as
@@ -129,8 +146,8 @@ def sensitivity(graph: Any, seed: int = 0, **options: Any) -> pd.DataFrame:
         What is known.
     seed : int
         Decides the rehearsals and the samples.
-    **options
-        The arguments of `estimate_statistics` that add rows, such as `statistics` and `by`.
+    statistics, bounds, by
+        As in `estimate_statistics`.
 
     Returns
     -------
@@ -148,82 +165,66 @@ def sensitivity(graph: Any, seed: int = 0, **options: Any) -> pd.DataFrame:
     >>> table.index.unique("assumption")[3]
     'the missing have 100% as many ties as the rest (β = 0)'
     """
-    for name in options:
-        one_of("argument of sensitivity", name, ("statistics", "bounds", "by"))
     sampler = Sampler(graph, seed)
     seen = sampler.seen
-    line = _line(sampler, **options)
+    entries = catalogue_for(seen, by)
+    line = Line(record(sampler, entries, statistics, bounds))
     table = line.table()
-    betas = assumptions.possible_betas(seen)
-    if len(betas) and not seen.mechanism.spread:  # then no sample shows what β does
-        if seen.mechanism.is_selection:
-            wide = replace(seen.mechanism, beta=WIDE.beta, spread=WIDE.spread)
-            varied = Sampler(seen.with_mechanism(wide), seed)
+    betas = _possible_betas(seen)
+    if len(betas) and not seen.mechanism.spread:  # no sample drew a β, so the line has no slope
+        has_beta = seen.mechanism.is_selection
+        stated = seen.mechanism if has_beta else Selection("", "")
+        wide = replace(stated, beta=WIDE_BETA, spread=WIDE_SPREAD)
+        varied = Sampler(seen.with_mechanism(wide), seed, budget=0.5)
+        _, n_samples, _ = varied.effort
+        if has_beta and n_samples:  # the same model serves
             varied.fitted = sampler.fitted
-            line.take_slope(_line(varied, **options, share=0.5))
-        else:
-            varied = Sampler(seen.with_mechanism(WIDE), seed)
-            line = _line(varied, **options, share=0.5)
-    return assumptions.stacked(table, line.tables_at(betas), seen)
+        other = Line(record(varied, entries, statistics, bounds))
+        if has_beta:
+            line.take_slope(other)
+        else:  # a crawl, say, is no point on that line
+            line = other
+    return _stacked(table, line.tables_at(betas), seen)
 
 
-def estimate_nodes(
-    graph: Any,
-    n_missing: Count | None = None,
-    seed: int = 0,
-    mechanism: str | float | None = None,
-    measures: Functions | None = None,
+def _possible_betas(seen: Observation) -> np.ndarray:
+    """Return the values of β that any true degrees allow, or none if they leave it no part."""
+    follow_a_crawl = seen.mechanism.is_crawl and seen.degrees is not None
+    if follow_a_crawl or selection.degrees_tell_the_ties(seen):
+        return SEARCHED[:0]
+    likelihood = selection.degree_likelihood(seen, SEARCHED)
+    return SEARCHED[likelihood > likelihood.max() - RULED_OUT]
+
+
+def _stacked(
+    table: pd.DataFrame,
+    by_beta: dict[float, pd.DataFrame],
+    seen: Observation,
 ) -> pd.DataFrame:
-    """Estimate each named node's degree, PageRank and betweenness in the whole network.
+    """Stack `table`, which is as assumed, on the tables at the `SHOWN` β. Add the tipping β."""
+    mechanism = seen.mechanism
+    assumed = mechanism.beta if mechanism.is_selection else np.nan
+    rows = {"as assumed": table.assign(beta=assumed)}
+    for beta, other in by_beta.items():
+        is_new = mechanism.spread or beta != assumed
+        if is_new and beta in SHOWN.clip(min(by_beta), max(by_beta)):
+            words = selection.in_words(seen, np.array([beta]))
+            rows[f"{words} (β = {beta:g})"] = other.assign(beta=beta)
 
-    The rule is that of `estimate_statistics`, on the scale of square roots. The two routes are the
-    observed values, scaled to the samples' total, and the median over samples. An absent or silent
-    node has only the samples, and takes its errors in rehearsal from nodes that were lost likewise.
+    found = finding(table)
+    tipping = pd.Series(np.nan, table.index, name="tipping_beta")
+    for beta in sorted(by_beta, key=lambda beta: -abs(beta - mechanism.beta)):
+        fails = finding(by_beta[beta]) != found
+        tipping[fails & (found != 0)] = beta  # the nearest is last
+    return pd.concat(rows, names=["assumption"]).join(tipping)
 
-    Parameters
-    ----------
-    graph, n_missing, seed, mechanism
-        As in `estimate_statistics`.
-    measures : function, list of functions, or dict from name to function, optional
-        Further measures, such as ``networkx.closeness_centrality``. Each takes a NetworkX graph,
-        which may be in pieces, and returns a dict with a number for every node.
 
-    Returns
-    -------
-    pandas.DataFrame
-        A row for each `node` and `measure`, with the columns `observed`, `estimate`, `low` and
-        `high` (a 90% interval), and `route`. PageRank and betweenness are normalised as in
-        NetworkX; they follow directions and ignore weights. `degree` counts neighbours, a directed
-        network adds `in_degree` and `out_degree`, and a weighted one `strength`. A named missing
-        node has no `observed` value. On a large network, betweenness is estimated from the paths
-        that start at a sample of the nodes, which widens its intervals.
+def finding(table: pd.DataFrame) -> pd.Series:
+    """Return 1 where a statistic is clearly above the observed value, −1 below, and otherwise 0.
 
-    Examples
-    --------
-    >>> import cgin
-    >>> table = cgin.estimate_nodes(cgin.load_network("karate"), n_missing=8)
-    >>> table.loc[33].observed.round(2).to_dict()
-    {'degree': 17.0, 'strength': 48.0, 'pagerank': 0.1, 'betweenness': 0.3}
+    Homophily is set against 0, which is chance.
     """
-    own = custom.by_name(measures)
-    sampler = Sampler(graph, seed, n_missing, mechanism)
-    return nodes.estimate(sampler, own)
-
-
-@np.errstate(all="ignore")  # a function may well divide by zero on some graph
-def _line(
-    sampler: Sampler,
-    statistics: Functions | None = None,
-    bounds: custom.Bounds | None = None,
-    by: str | None = None,
-    share: float = 1,
-) -> Line:
-    """Measure the statistics and fit their line, for a `share` of the usual effort."""
-    seen = sampler.seen
-    functions = custom.by_name(statistics)
-    ranges = custom.checked_bounds(bounds or {}, functions)
-    own = [
-        custom.OwnStatistic(name, function, ranges.get(name), seen)
-        for name, function in functions.items()
-    ]
-    return Line(record(sampler, catalogue_for(seen, by), own, share))
+    reference = table.observed.mask(table.index == "homophily", 0)
+    is_above = table.low > reference + 1e-9
+    is_below = table.high < reference - 1e-9
+    return is_above.astype(int) - is_below

@@ -6,7 +6,8 @@ The reasoning runs from nodes to statistics:
 1. `room_to_send` and `room_to_receive` count each node's ties that may have gone unrecorded.
 2. `degrees` gives each node's fewest and most neighbours. A true degree is both.
 3. `new_pairs` adds these up, into the fewest and the most pairs that gain a tie.
-4. The rest turn those into the bounds of one statistic each, given its observed `value`.
+4. The rest are named after the statistic that they bound. They are an `Entry`'s `bounds`, so all
+   take its observed `value`, whether they need it or not.
 
 A pair of limits is always the least and then the most: two numbers, or two rows.
 """
@@ -32,6 +33,7 @@ def true_degrees(seen: Observation) -> np.ndarray:
 
 
 def _count(seen: Observation, ends: np.ndarray) -> np.ndarray:
+    """Return how often each position, named or nameless, occurs among `ends`."""
     return np.bincount(ends.ravel(), minlength=seen.size)
 
 
@@ -62,19 +64,16 @@ def degrees(seen: Observation) -> np.ndarray:
     else:  # either end would have reported a tie
         room[silent] += len(silent) - 1
     room[seen.n_observed :] = seen.size
-    fewest = _observed_degrees(seen)
+    fewest = _count(seen, seen.adjacency.indices)  # those observed
     most = np.minimum(fewest + room, seen.size - 1)
     true = true_degrees(seen)
     return np.where(np.isnan(true), [fewest, most], true)
 
 
-def _observed_degrees(seen: Observation) -> np.ndarray:
-    return np.pad(seen.observed_degrees, (0, seen.n_missing))
-
-
 def new_pairs(seen: Observation) -> np.ndarray:
     """Return the fewest and the most pairs that have a tie, though none was observed."""
-    needed, room = degrees(seen) - _observed_degrees(seen)
+    observed = _count(seen, seen.adjacency.indices)
+    needed, room = degrees(seen) - observed
     fewest = needed.sum() / 2  # a pair has two ends
     most = room.sum() / 2
     if seen.cap:

@@ -36,8 +36,8 @@ class Entry:
     bounds : function of an observation and that value
         The least and the most that the whole network can have, as ties can only be added. By
         default they are 0 and 1, and estimates are cut to them.
-    applies : function of an observation
-        Whether this kind of network has it. By default, all do.
+    kind : str
+        The kind of network that has it, as named in `catalogue_for`.
     formula : function of an observation
         The whole network's value by algebra, or NaN. It takes the place of extrapolation.
     precise : function like `measure`, optional
@@ -50,14 +50,18 @@ class Entry:
     meaning: str
     measure: Measure
     bounds: Callable[[Observation, float], Limits] = lambda seen, value: (0, 1)
-    applies: Callable[[Observation], bool] = lambda seen: True
+    kind: str = "any"
     formula: Measure = lambda seen: np.nan
     precise: Measure | None = None
     follows_directions: bool = False
 
-
-def _mean_degree(part: Observation) -> float:
-    return part.adjacency.nnz / part.n_observed
+    def value(self, role: str, part: Observation) -> float:
+        """Return its value on a network that has this role in a `Record`."""
+        if "formula" in role:
+            return self.formula(part)
+        if role == "observed" and self.precise:
+            return self.precise(part)
+        return self.measure(part)
 
 
 def whole_mean_degree(part: Observation) -> float:
@@ -102,29 +106,17 @@ def tie_weights(part: Observation) -> np.ndarray:
     return weights.fillna(weights.mean()).to_numpy()
 
 
-def _mean_strength(part: Observation) -> float:
-    return 2 * tie_weights(part).sum() / part.n_observed
-
-
 def _strength_bounds(seen: Observation, value: float) -> Limits:
     if tie_weights(seen).min() < 0:
         return -np.inf, np.inf
     return value * seen.n_observed / seen.size, np.inf
 
 
-def _has_one_mode(seen: Observation) -> bool:
-    return not seen.two_mode
-
-
-def _has_directions(seen: Observation) -> bool:
-    return seen.directed and not seen.two_mode
-
-
 CATALOGUE = {
     "mean_degree": Entry(
         "Mean degree",
         "the mean number of others that a node is tied to",
-        _mean_degree,
+        lambda part: part.adjacency.nnz / part.n_observed,
         bounds.mean_degree,
         formula=whole_mean_degree,
     ),
@@ -132,7 +124,7 @@ CATALOGUE = {
         "Average clustering",
         "how often two neighbours of a node are tied too",
         lambda part: network.clustering(part.adjacency).mean(),
-        applies=_has_one_mode,
+        kind="one mode",
     ),
     **{
         f"mean_degree_side_{side}": Entry(
@@ -140,7 +132,7 @@ CATALOGUE = {
             "the mean number of ties of such a node",
             partial(_side_degree, side),
             partial(bounds.side_degree, side),
-            applies=lambda seen: seen.two_mode,
+            kind="two modes",
         )
         for side, word in enumerate(["first", "second"])
     },
@@ -148,7 +140,7 @@ CATALOGUE = {
         "Two-mode clustering",
         "how often a path of three ties closes into a square",
         lambda part: network.two_mode_clustering(part.adjacency),
-        applies=lambda seen: seen.two_mode,
+        kind="two modes",
     ),
     "largest_component": Entry(
         "Largest component",
@@ -175,14 +167,14 @@ CATALOGUE = {
         "the share of all possible ties that exist",
         lambda part: len(part.ends) / bounds.ordered_pairs(part.n_observed),
         bounds.density,
-        applies=_has_directions,
+        kind="directed",
         follows_directions=True,
     ),
     "reciprocity": Entry(
         "Reciprocity",
         "the share of ties that are returned",
         _reciprocity,
-        applies=_has_directions,
+        kind="directed",
         follows_directions=True,
     ),
     "transitivity": Entry(
@@ -190,7 +182,7 @@ CATALOGUE = {
         "the share of paths a → b → c in which a names c too; NetworkX's function of this name "
         "counts otherwise, from the pairs of nodes that a names",
         lambda part: network.directed_transitivity(part.arcs),
-        applies=_has_directions,
+        kind="directed",
         follows_directions=True,
     ),
     "in_degree_spread": Entry(
@@ -198,7 +190,7 @@ CATALOGUE = {
         "the standard deviation of the number of ties that a node receives",
         lambda part: part.arcs.sum(axis=0, dtype=float).std(),
         lambda seen, value: (0, seen.size - 1),
-        applies=_has_directions,
+        kind="directed",
         follows_directions=True,
     ),
     "centralisation": Entry(
@@ -206,28 +198,37 @@ CATALOGUE = {
         "how far one node leads the rest in ties, or in ties received, which is 1 for a star",
         lambda part: network.centralisation(part.arcs, part.directed),
         bounds.centralisation,
-        applies=_has_one_mode,
+        kind="one mode",
         follows_directions=True,
     ),
     "modularity": Entry(
         "Modularity",
         "the share of ties within communities, less the share that chance would put there",
         lambda part: network.modularity(part.adjacency),
-        applies=lambda seen: not seen.two_mode and len(seen.ends) <= MOST_TIES,
+        kind="small",
     ),
     "mean_strength": Entry(
         "Mean strength",
         "the mean total weight of a node's ties",
-        _mean_strength,
+        lambda part: 2 * tie_weights(part).sum() / part.n_observed,
         _strength_bounds,
-        applies=lambda seen: seen.weight is not None,
+        kind="weighted",
     ),
 }
 
 
 def catalogue_for(seen: Observation, by: str | None = None) -> dict[str, Entry]:
     """Return the statistics of this kind of network, and those of the groups in attribute `by`."""
-    entries = {name: entry for name, entry in CATALOGUE.items() if entry.applies(seen)}
+    one_mode = not seen.two_mode
+    is_of_kind = {
+        "any": True,
+        "one mode": one_mode,
+        "two modes": seen.two_mode,
+        "directed": one_mode and seen.directed,
+        "small": one_mode and len(seen.ends) <= MOST_TIES,
+        "weighted": seen.weight is not None,
+    }
+    entries = {name: entry for name, entry in CATALOGUE.items() if is_of_kind[entry.kind]}
     if by is not None:
         entries |= _by_group(seen, by)
     return entries
@@ -249,53 +250,48 @@ def _by_group(seen: Observation, by: str) -> dict[str, Entry]:
         )
     group_of = dict(zip(seen.names, codes, strict=True))
 
+    nouns = {}  # what each mixing matrix shares out
+    if k <= MOST_GROUPS:
+        nouns["mixing"] = "ties"
+        if seen.weight and tie_weights(seen).min() >= 0:
+            nouns["weight_mixing"] = "weight"
+
     @lru_cache(1)
-    def grouped(part: Observation) -> tuple[np.ndarray, np.ndarray]:
-        """Return the groups at the ends of the ties that count, and a mask of those ties."""
+    def measured(part: Observation) -> dict:
+        """Return the homophily, and each mixing matrix with its rows laid end to end."""
         of_nodes = [group_of.get(node, -1) for node in part.nodes]
         ends = np.take(of_nodes, part.ends)
+        has_groups = ends.min(axis=1) >= 0
+        ends = arcs = ends[has_groups]
         if not seen.directed:
             ends.sort()
-        counts = ends.min(axis=1) >= 0
-        return ends[counts], counts
+            arcs = np.vstack([ends, np.fliplr(ends)])
+        found: dict = {"homophily": network.assortativity(arcs)}
+        for name in nouns:
+            weights = None if name == "mixing" else tie_weights(part)[has_groups]
+            totals = np.bincount(ends @ [k, 1], weights, k * k)
+            found[name] = totals / (totals.sum() or np.nan)
+        return found
 
-    @lru_cache(2)
-    def matrix(noun: str, part: Observation) -> np.ndarray:
-        ends, counts = grouped(part)
-        weights = tie_weights(part)[counts] if noun == "weight" else None
-        totals = np.bincount(ends @ [k, 1], weights, k * k)
-        return totals / (totals.sum() or np.nan)
-
-    def share(noun: str, cell: int, part: Observation) -> float:
-        return matrix(noun, part)[cell]
-
-    def homophily(part: Observation) -> float:
-        ends, _ = grouped(part)
-        if not seen.directed:
-            ends = np.vstack([ends, np.fliplr(ends)])
-        return network.assortativity(ends)
+    def share(name: str, cell: int, part: Observation) -> float:
+        return measured(part)[name][cell]
 
     entries = {
         "homophily": Entry(
             f"Homophily by {by}",
             "how far ties keep within a group: 0 if as often as by chance, and 1 if always",
-            homophily,
+            lambda part: measured(part)["homophily"],
             lambda seen, value: (-1, 1),
             follows_directions=True,
         )
     }
-    if k > MOST_GROUPS:
-        return entries
-    nouns = {"mixing": "ties"}
-    if seen.weight and tie_weights(seen).min() >= 0:
-        nouns["weight_mixing"] = "weight"
     for name, g, h in product(nouns, range(k), range(k)):
         noun = nouns[name]
         if seen.directed or g <= h:
             entries[f"{name}[{groups[g]}, {groups[h]}]"] = Entry(
                 f"{noun.title()}: {groups[g]} {'to' if seen.directed else 'with'} {groups[h]}",
                 f"the share of all {noun} found between two values of {by}",
-                partial(share, noun, g * k + h),
+                partial(share, name, g * k + h),
                 follows_directions=True,
             )
     return entries

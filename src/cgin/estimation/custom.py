@@ -1,7 +1,6 @@
-"""Measure a statistic that the user gives as a function of a NetworkX graph."""
+"""Measure what a user gives as a function of a NetworkX graph: a statistic, or a node measure."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import count
 from typing import Any
 
 import networkx as nx
@@ -29,9 +28,10 @@ def by_name(functions: Any) -> dict[str, Function]:
             unwrapped = getattr(function, "func", function)  # of a partial
             stem = getattr(unwrapped, "__name__", "<lambda>")
             name = stem = stem.replace("<lambda>", "statistic")
-            numbers = count(2)
+            number = 1
             while name in table:
-                name = f"{stem}_{next(numbers)}"
+                number += 1
+                name = f"{stem}_{number}"
             table[name] = function
     for function in table.values():
         if not callable(function):
@@ -40,23 +40,6 @@ def by_name(functions: Any) -> dict[str, Function]:
                 f"a dict from name to function. {function!r} is not a function."
             )
     return table
-
-
-def checked_bounds(bounds: Any, names: Iterable[str]) -> Bounds:
-    """Return the ranges that a user gave for the statistics of these names."""
-    try:
-        ranges = {name: (float(low), float(high)) for name, (low, high) in bounds.items()}
-    except (AttributeError, TypeError, ValueError) as error:
-        raise ValueError(
-            f"bounds must be a dict such as {{'transitivity': (0, 1)}}, not {bounds!r}."
-        ) from error
-    for name, (low, high) in ranges.items():
-        if name not in names or not low <= high:
-            raise ValueError(
-                f"bounds cannot give {name!r} the range ({low:g}, {high:g}). Name one of your own "
-                f"statistics, {list(names)}, and put the lower bound first."
-            )
-    return ranges
 
 
 class OwnStatistic:
@@ -98,7 +81,7 @@ class OwnStatistic:
         if bounds and not observed.dropna().between(*bounds).all():
             raise ValueError(
                 f"The statistic {name!r} is {observed.to_numpy().squeeze()} on the observed graph, "
-                f"outside its bounds {bounds}. Widen the bounds."
+                f"outside its bounds {bounds}. Widen them, or put the lower one first."
             )
         self.bounds = (0, 1) if kind == "b" and not bounds else bounds
         self.is_tally = self.has_keys and (kind in "iu" or np.isclose(observed.sum(), 1))
@@ -134,7 +117,10 @@ class OwnStatistic:
             undefined = self.calls - values.count()
             if undefined:
                 notes.append(f"undefined on {undefined} of {self.calls} graphs")
-            bounds = self.bounds or _bounds_by_sign(values)
+            # With no bounds given, a statistic that never crossed zero is taken to be unable to.
+            least = 0 if values.min() >= 0 else -np.inf
+            most = np.inf if least == 0 or values.max() > 0 else 0
+            bounds = self.bounds or (least, most)
             yield row, (values, bounds, "; ".join(notes))
 
     def _apply(self, part: Observation) -> Any:
@@ -171,8 +157,38 @@ class OwnStatistic:
         return rows
 
 
-def _bounds_by_sign(values: pd.Series) -> tuple[float, float]:
-    """With no sign of a value past zero, take it that a statistic cannot cross zero."""
-    if values.min() >= 0:
-        return 0, np.inf
-    return -np.inf, np.inf if values.max() > 0 else 0
+def own_statistics(
+    seen: Observation,
+    functions: Functions | None,
+    bounds: Bounds,
+) -> list[OwnStatistic]:
+    """Check a user's functions and their `bounds`, and try each on the observed network."""
+    table = by_name(functions)
+    try:
+        ranges = {name: (float(low), float(high)) for name, (low, high) in bounds.items()}
+    except (AttributeError, TypeError, ValueError) as error:
+        raise ValueError(
+            f"bounds must be a dict such as {{'transitivity': (0, 1)}}, not {bounds!r}."
+        ) from error
+    for name in ranges:
+        if name not in table:
+            raise ValueError(
+                f"bounds cannot give {name!r} a range. Name one of your own statistics, {[*table]}."
+            )
+    return [OwnStatistic(name, table[name], ranges.get(name), seen) for name in table]
+
+
+def own_measure(
+    name: str,
+    function: Function,
+    part: Observation,
+) -> np.ndarray:
+    """Measure a user's function, from a graph to a number for each node."""
+    try:
+        values = dict(function(part.to_graph()))
+        return np.array([values[node] for node in part.nodes], float)
+    except Exception as error:
+        raise ValueError(
+            f"The measure {name!r} failed, with {error!r}. It must take any NetworkX graph, "
+            "even one in pieces, and return a dict with a number for every node."
+        ) from error

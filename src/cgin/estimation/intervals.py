@@ -15,18 +15,21 @@ def mean(rows: np.ndarray) -> np.ndarray:
     return np.nanmean(rows, axis=0)
 
 
-def rehearsed_loss(seen: Observation) -> tuple[float, float]:
-    """Return the share of nodes that a rehearsal loses, and the `steps` that make the real loss.
+def rehearsed_share(seen: Observation) -> float:
+    """Return the share of nodes that a rehearsal loses."""
+    return min(seen.lost_share, MOST_REHEARSED)
 
-    They satisfy (1 − share)^steps = 1 − the share really lost.
+
+def steps_to_real_loss(seen: Observation) -> float:
+    """Return how many rehearsed losses in a row make the real one. It need not be a whole number.
+
+    It satisfies (1 − `rehearsed_share`)^steps = 1 − the share really lost.
     """
-    if seen.lost_share <= MOST_REHEARSED:
-        return seen.lost_share, 1.0
-    return MOST_REHEARSED, log(1 - seen.lost_share, 1 - MOST_REHEARSED)
+    return max(log(1 - seen.lost_share, 1 - MOST_REHEARSED), 1)
 
 
 def weight_of_samples(extrapolated: np.ndarray, sampled: np.ndarray) -> np.ndarray:
-    """Weigh the two routes inversely to their mean squared errors. One with none has no weight."""
+    """Weigh the two routes inversely to their mean squared errors. One with NaN has no weight."""
     first = np.nan_to_num(1 / (extrapolated + 1e-24))
     second = np.nan_to_num(1 / (sampled + 1e-24))
     return second / (first + second)
@@ -38,7 +41,10 @@ def margins(
     rivals: np.ndarray,
     n_errors: np.ndarray | int,
 ) -> np.ndarray:
-    """Return √(t² variance + d²) below and above, where d reaches the farthest rival there."""
+    """Return √(t² variance + d²) below and above, where d reaches the farthest rival there.
+
+    Student's t has `n_errors` degrees of freedom: the errors in rehearsal behind the variance.
+    """
     margin = stdtrit(n_errors, 0.95) * np.sqrt(variance)
     answers = [estimate, *rivals]
     below = estimate - np.nanmin(answers, axis=0)

@@ -1,4 +1,4 @@
-"""What can be measured at each node: degree, PageRank, betweenness, or a user's own function."""
+"""What can be measured at each node: degree, strength, PageRank and betweenness."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,6 @@ from scipy.sparse import csr_array
 
 from cgin.estimation.bounds import ordered_pairs
 from cgin.estimation.catalogue import tie_weights
-from cgin.estimation.custom import Function
 from cgin.networks import kernels
 from cgin.problem import Observation
 
@@ -61,19 +60,3 @@ def pagerank(arcs: csr_array) -> np.ndarray:
         if abs(walked - rank).sum() <= 1e-6:
             return walked
         rank = walked
-
-
-def own_measure(
-    name: str,
-    function: Function,
-    part: Observation,
-) -> np.ndarray:
-    """Measure a user's function, from a graph to a number for each node."""
-    try:
-        values = dict(function(part.to_graph()))
-        return np.array([values[node] for node in part.nodes], float)
-    except Exception as error:
-        raise ValueError(
-            f"The measure {name!r} failed, with {error!r}. It must take any NetworkX graph, "
-            "even one in pieces, and return a dict with a number for every node."
-        ) from error

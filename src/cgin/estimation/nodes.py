@@ -2,19 +2,19 @@
 
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from cgin.estimation import bounds, intervals, node_measures
 from cgin.estimation.catalogue import tie_weights
-from cgin.estimation.custom import Function
-from cgin.estimation.effort import affordable
+from cgin.estimation.custom import Functions, by_name, own_measure
 from cgin.estimation.intervals import mean
 from cgin.estimation.sampler import Sampler
 from cgin.estimation.whole import ENDS
 from cgin.problem import Observation, rehearse
+from cgin.problem.intake.observing import Count
 from cgin.problem.observed.pairs import ANSWERED, MISSING
 
 MOST_REHEARSALS = 6  # each has an error for every node, so a few are enough
@@ -31,22 +31,60 @@ class Readings(NamedTuple):
     state: np.ndarray  # whether the node answered, is silent or is absent
 
 
-def estimate(sampler: Sampler, own: dict[str, Function]) -> pd.DataFrame:
-    """Return the table of `estimate_nodes`."""
+def estimate_nodes(
+    graph: Any,
+    n_missing: Count | None = None,
+    seed: int = 0,
+    mechanism: str | float | None = None,
+    measures: Functions | None = None,
+) -> pd.DataFrame:
+    """Estimate each named node's degree, PageRank and betweenness in the whole network.
+
+    The rule is that of `estimate_statistics`, on the scale of square roots. The two routes are the
+    observed values, scaled to the samples' total, and the median over samples. An absent or silent
+    node has only the samples, and takes its errors in rehearsal from nodes that were lost likewise.
+
+    Parameters
+    ----------
+    graph, n_missing, seed, mechanism
+        As in `estimate_statistics`.
+    measures : function, list of functions, or dict from name to function, optional
+        Further measures, such as ``networkx.closeness_centrality``. Each takes a NetworkX graph,
+        which may be in pieces, and returns a dict with a number for every node.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each `node` and `measure`, with the columns `observed`, `estimate`, `low` and
+        `high` (a 90% interval), and `route`. PageRank and betweenness are normalised as in
+        NetworkX; they follow directions and ignore weights. `degree` counts neighbours, a directed
+        network adds `in_degree` and `out_degree`, and a weighted one `strength`. A named missing
+        node has no `observed` value. On a large network, betweenness is estimated from the paths
+        that start at a sample of the nodes, which widens its intervals.
+
+    Examples
+    --------
+    >>> import cgin
+    >>> table = cgin.estimate_nodes(cgin.load_network("karate"), n_missing=8)
+    >>> table.loc[33].observed.round(2).to_dict()
+    {'degree': 17.0, 'strength': 48.0, 'pagerank': 0.1, 'betweenness': 0.3}
+    """
+    own = by_name(measures)
+    sampler = Sampler(graph, seed, n_missing, mechanism)
     seen = sampler.seen
-    hiding, sampling, measuring = sampler.generator().spawn(3)
-    measures = node_measures.standard_measures(seen, measuring)
-    for name, function in own.items():
-        measures[name] = partial(node_measures.own_measure, name, function)
+    hiding, sampling, measuring = sampler.rng.spawn(3)
+    functions = node_measures.standard_measures(seen, measuring)
+    for name in own:
+        functions[name] = partial(own_measure, name, own[name])
 
     def read(part: Observation, n_samples: int) -> dict[str, Readings]:
         wholes = list(islice(sampler.samples(part, sampling), n_samples))
-        return {name: _readings(measure, part, wholes) for name, measure in measures.items()}
+        return {name: _readings(measure, part, wholes) for name, measure in functions.items()}
 
-    _, n_samples, n_sampled = affordable(seen)
+    _, n_samples, n_sampled = sampler.effort
     n_rehearsals = np.clip(n_sampled // SAMPLES_EACH, 1, MOST_REHEARSALS)
     samples_each = np.clip(n_sampled, 1, SAMPLES_EACH)
-    share, _ = intervals.rehearsed_loss(seen)
+    share = intervals.rehearsed_share(seen)
     splits = rehearse(seen, hiding, share, respondents_only=True)
     readings = read(seen, max(n_samples, SAMPLES_EACH))
     by_rehearsal = []
@@ -59,7 +97,7 @@ def estimate(sampler: Sampler, own: dict[str, Function]) -> pd.DataFrame:
     for name, real in readings.items():
         truth = real.observed
         if "nonrespondents" in seen.facts:  # the known truth is the network of those who answered
-            truth = measures[name](split.whole)
+            truth = functions[name](split.whole)
         rehearsed = Readings(*np.hstack([each[name] for each in by_rehearsal]))
         is_rough = name == "betweenness" and node_measures.n_sources(seen) < seen.n_observed / 2
         table = _estimates(seen, real, rehearsed, _root(truth[order]), is_rough)
@@ -106,7 +144,8 @@ def _estimates(
     `truth` has the roots of the rehearsed nodes' true values. A measure that `is_rough` on samples
     is mostly noise there, so they get no weight.
     """
-    share, steps = intervals.rehearsed_loss(seen)
+    share = intervals.rehearsed_share(seen)
+    steps = intervals.steps_to_real_loss(seen)
     answers = np.array([real.extrapolated, real.sampled])
     tried = np.array([rehearsed.extrapolated, rehearsed.sampled])
     errors = truth - _root(tried)
@@ -120,10 +159,8 @@ def _estimates(
     # What a node's own samples show of its error is not to be counted twice.
     unexplained = (truth - _root(guesses)) ** 2 - rehearsed.spread
     unexplained *= mean(abs(estimate)) / (mean(abs(guesses)) or np.inf)
-    variance = np.zeros_like(estimate)
-    for state in np.intersect1d(real.state, rehearsed.state):
-        alike = rehearsed.state == state
-        variance[real.state == state] = mean(unexplained[alike])
+    by_state = pd.Series(unexplained).groupby(rehearsed.state).agg(mean)
+    variance = by_state.reindex(real.state).to_numpy()
     variance = steps * (1 - share) * np.fmax(variance, 0) + real.spread
 
     root = _root(estimate)
@@ -143,8 +180,15 @@ def _estimates(
 
 
 def _keep_possible(table: pd.DataFrame, name: str, seen: Observation) -> None:
-    if name.endswith("degree"):
-        least, most = _degree_limits(table.observed.fillna(0), name, seen)
+    """Cut the rows of a standard measure, in place, to what the facts allow."""
+    if name.endswith("degree"):  # it cannot fall, or rise past its room at the largest count
+        if seen.count_range:
+            seen = seen.with_count(max(seen.count_range))
+        least, most = bounds.degrees(seen)[:, : seen.n_named]
+        if name != "degree":
+            room = bounds.room_to_send if name == "out_degree" else bounds.room_to_receive
+            least = table.observed.fillna(0)
+            most = np.minimum(most, least + room(seen)[: seen.n_named])
         table.estimate = estimate = table.estimate.clip(least, most)
         # Only whole numbers can be held, and the nearest one always is.
         nearest = estimate.round()
@@ -154,21 +198,6 @@ def _keep_possible(table: pd.DataFrame, name: str, seen: Observation) -> None:
         table[ENDS] = table[ENDS].clip(upper=1)
     elif tie_weights(seen).min() >= 0:
         table[ENDS] = table[ENDS].clip(table.observed, axis=0)
-
-
-def _degree_limits(
-    observed: pd.Series,
-    name: str,
-    seen: Observation,
-) -> tuple[pd.Series, ...]:
-    """A degree cannot fall, or rise past its room at the largest count. It may be known."""
-    if seen.count_range:
-        seen = seen.with_count(max(seen.count_range))
-    fewest, most = bounds.degrees(seen)[:, : seen.n_named]
-    if name == "degree":
-        return fewest, most
-    room = bounds.room_to_send if name == "out_degree" else bounds.room_to_receive
-    return observed, np.minimum(most, observed + room(seen)[: seen.n_named])
 
 
 def _root(values: np.ndarray) -> np.ndarray:

@@ -2,16 +2,17 @@
 
 import logging
 import warnings
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import networkx as nx
 import numpy as np
 import pandas as pd
+from scipy.linalg import pinv
 from scipy.special import stdtrit
 
 from cgin.checks import whole_number
-from cgin.estimation.fits import Analysis, terms_of
 from cgin.methods import complete
 from cgin.methods.completion import Completion
 from cgin.networks.words import some
@@ -20,6 +21,7 @@ from cgin.problem.intake.node_facts import attribute_table
 from cgin.problem.intake.observing import as_observation
 
 logger = logging.getLogger(__name__)
+Analysis = Callable[[nx.Graph], Any]
 
 
 def pool(
@@ -96,7 +98,7 @@ def pool(
         seen = replace(seen, attributes=attributes, analysed=tuple(variables))
         result = complete(seen, seed=seed)
 
-    tables = [terms_of(analysis, result.sample(seed * samples + i)) for i in range(samples)]
+    tables = [_terms_of(analysis, result.sample(seed * samples + i)) for i in range(samples)]
     _check_terms(tables)
     # An attribute that has one value is a flag, and its blanks mean no.
     n_values = variables.map(str, na_action="ignore").nunique()
@@ -139,6 +141,59 @@ def rubins_rules(tables: list[pd.DataFrame], level: float = 0.95) -> pd.DataFram
     )
 
 
+def _terms_of(analysis: Analysis, graph: nx.Graph) -> pd.DataFrame:
+    """Return each term's `estimate`, `se` and `df`. A term that failed has no estimate."""
+    try:
+        found = analysis(graph)
+    except KeyError as error:
+        for name in error.args:
+            lacking = len(graph) - len(nx.get_node_attributes(graph, name))
+            if 0 < lacking < len(graph):
+                raise ValueError(
+                    f"The analysis reads {name!r}, which {lacking} of {len(graph)} nodes "
+                    "lack. Only ties are imputed, so skip those nodes. A statsmodels formula does, "
+                    "given pd.DataFrame.from_dict(dict(graph.nodes(data=True)), orient='index')."
+                ) from error
+        raise
+    table = _from_model(found) if hasattr(found, "cov_params") else found
+    if not isinstance(table, pd.DataFrame) or not {"estimate", "se"} <= set(table):
+        raise ValueError(
+            "The analysis must return a fitted statsmodels model, or a DataFrame with a row for "
+            f"each term and the columns 'estimate' and 'se'. It returned:\n{found!r}"
+        )
+    if not table.index.is_unique:
+        raise ValueError("The analysis must name each of its terms once, in the table's index.")
+    table = table.reindex(columns=["estimate", "se", "df"]).astype(float)
+    if table.index.nlevels > 1:
+        table.index = [": ".join(map(str, levels)) for levels in table.index]
+    table.loc[table.se.isna(), "estimate"] = np.nan
+    if hasattr(found, "fe_params"):
+        # A mixed model holds its variances as shares of the residual one. Like its summary, we
+        # give them no interval: their estimates are far from normal, and are often 0.
+        fixed = len(found.fe_params)
+        table.iloc[fixed:] = np.nan
+        table.iloc[fixed:, 0] = found.params[fixed:] * found.scale
+    return table
+
+
+def _from_model(fit: Any) -> pd.DataFrame:
+    # A multinomial model has a column of values for each outcome. They are laid end to end, in the
+    # order of the covariance matrix, which names every term.
+    table = pd.DataFrame(index=pd.DataFrame(fit.cov_params()).index)
+    table["estimate"] = np.ravel(fit.params, "F")
+    table["se"] = np.ravel(fit.bse, "F")
+    # Clustered errors have degrees of freedom of their own.
+    table["df"] = getattr(fit, "df_resid_inference", getattr(fit, "df_resid", np.inf))
+    X = getattr(fit.model, "exog", None)
+    if X is not None:
+        # Least squares gives a number even to a column that is empty, or is made of others. Its
+        # share of the row space is then below 1. Scaling keeps large units from seeming so.
+        X = X / np.maximum(abs(X).max(axis=0), 1)
+        share = (pinv(X) @ X).diagonal()
+        table.iloc[np.flatnonzero(share < 0.999)] = np.nan
+    return table
+
+
 def _check_terms(tables: list[pd.DataFrame]) -> None:
     """Refuse terms that some sample could not estimate, and warn if the samples do not matter."""
     runs = pd.concat(tables, axis=1)  # with a blank wherever a sample lacks a term
@@ -165,7 +220,7 @@ def _variables(
     sample: nx.Graph,
 ) -> pd.DataFrame:
     """Return the attributes that the analysis reads: without one it fails, or its numbers move."""
-    usual = terms_of(analysis, sample.copy())
+    usual = _terms_of(analysis, sample.copy())
 
     def is_read(name: str) -> bool:
         graph = sample.copy()
@@ -173,7 +228,7 @@ def _variables(
             data.pop(name, None)
         try:
             with warnings.catch_warnings(action="ignore"):
-                return not terms_of(analysis, graph).equals(usual)
+                return not _terms_of(analysis, graph).equals(usual)
         except Exception:
             return True
 

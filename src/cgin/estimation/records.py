@@ -6,10 +6,10 @@ Each network has a role. A rehearsal hides nodes once; hiding twice lets it try 
 Role                   The network
 =====================  =====================================================================
 observed               What was observed
-sampled                Its completions
-truth                  What the rehearsals start from: the part whose ties are all known
+sampled                Samples of the whole network
+truth                  What the rehearsals start from, and try to estimate: the respondents
 once                   What each rehearsal leaves of that
-once_sampled           Completions of the first few of those
+once_sampled           One sample from each of the first few of those
 truth_of_twice         What each second rehearsal starts from
 twice                  What that leaves
 formula, once_formula  The same as observed and once, but with a formula in place of a measure
@@ -17,19 +17,17 @@ connection, rare_ties  The two kinds of `rival_networks`
 =====================  =====================================================================
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 from tqdm import trange
 
 from cgin.estimation.bounds import Limits
 from cgin.estimation.catalogue import Entry
-from cgin.estimation.custom import OwnStatistic
-from cgin.estimation.effort import affordable
-from cgin.estimation.intervals import rehearsed_loss
+from cgin.estimation.custom import Bounds, Functions, own_statistics
+from cgin.estimation.intervals import rehearsed_share
 from cgin.estimation.rivals import rival_networks
 from cgin.estimation.sampler import Sampler
 from cgin.jit import in_threads
@@ -58,8 +56,10 @@ class Record:
         A row for each network, the observed one first, and a column for each statistic.
     bounds : numpy.ndarray
         Two rows, with the least and the most that the whole network can have.
-    notes : numpy.ndarray or None
-        With a user's own statistics: for each statistic, what a reader should know of it.
+    notes : numpy.ndarray
+        For each statistic, what a reader should know of it.
+    own : set of str
+        The names of the user's own functions.
     """
 
     seen: Observation
@@ -69,10 +69,11 @@ class Record:
     names: list[str]
     values: np.ndarray
     bounds: np.ndarray
-    notes: np.ndarray | None = None
+    notes: np.ndarray
+    own: set[str]
 
     def __getitem__(self, role: str) -> np.ndarray:
-        """A role with no network has one row of NaN."""
+        """A role with no network, and none to stand in for it, has one row of NaN."""
         if role in self.roles:
             return self.values[self.roles == role]
         if role in STAND_INS:
@@ -80,37 +81,31 @@ class Record:
         return np.full_like(self.values[:1], np.nan)
 
 
-class Job(NamedTuple):
-    """A network to measure, its role, and the number of the rehearsal that made it."""
-
-    role: str
-    seen: Observation
-    rehearsal: int = 0
-
-
+@np.errstate(all="ignore")  # a function may well divide by zero on some graph
 def record(
     sampler: Sampler,
     entries: dict[str, Entry],
-    own: Sequence[OwnStatistic] = (),
-    share: float = 1,
+    statistics: Functions | None = None,
+    bounds: Bounds | None = None,
 ) -> Record:
-    """Measure the standard statistics and a user's `own`, for a `share` of the usual effort."""
+    """Measure the catalogue's `entries`, and a user's own `statistics`, on every network."""
     seen = sampler.seen
+    own = own_statistics(seen, statistics, bounds or {})
 
-    def measured(job: Job) -> tuple:
-        part = job.seen
-        is_skipped = job.rehearsal >= MOST_OWN or "formula" in job.role
+    def measured(job: tuple) -> tuple:
+        role, part, rehearsal = job
+        is_skipped = rehearsal >= MOST_OWN or "formula" in role
         return (
-            job.role,
+            role,
             part.mechanism.beta,
             len(part.ends),
-            [_value(entry, job) for entry in entries.values()],
+            [entry.value(role, part) for entry in entries.values()],
             [{} if is_skipped else statistic(part) for statistic in own],
         )
 
     # A user's own functions may not be safe to call side by side.
     is_threaded = not own and len(seen.ends) > THREADED_TIES
-    by_network = in_threads(measured, _networks(sampler, share), is_threaded)
+    by_network = in_threads(measured, _networks(sampler), is_threaded)
     roles, betas, ties, standard, of_own = _columns(by_network)
     found = {
         name: (values, _bounds(seen, entries[name], values[0]), "")
@@ -118,7 +113,7 @@ def record(
     }
     for statistic, results in zip(own, of_own.T, strict=True):
         found.update(statistic.rows(results))
-    values, bounds, notes = _columns(found.values())
+    values, limits, notes = _columns(found.values())
     return Record(
         seen,
         roles,
@@ -126,22 +121,14 @@ def record(
         ties,
         list(found),
         values.T,
-        bounds.T,
-        notes if own else None,
+        limits.T,
+        notes,
+        {statistic.name for statistic in own},
     )
 
 
 def _columns(rows: Iterable) -> Iterator[np.ndarray]:
     return map(np.array, zip(*rows, strict=True))
-
-
-def _value(entry: Entry, job: Job) -> float:
-    role, part, _ = job
-    if "formula" in role:
-        return entry.formula(part)
-    if role == "observed" and entry.precise:
-        return entry.precise(part)
-    return entry.measure(part)
 
 
 def _bounds(seen: Observation, entry: Entry, value: float) -> Limits:
@@ -151,34 +138,34 @@ def _bounds(seen: Observation, entry: Entry, value: float) -> Limits:
     return least.min(), most.max()
 
 
-def _networks(sampler: Sampler, share: float) -> Iterator[Job]:
-    """Yield the observed network, rehearsals that are each followed by one more, and samples."""
+def _networks(sampler: Sampler) -> Iterator[tuple[str, Observation, int]]:
+    """Yield a role, its network, and the number of the rehearsal that made it, or else 0."""
     seen = sampler.seen
-    effort = affordable(seen, share)
-    hiding, sampling = sampler.generator().spawn(1)[0].spawn(2)
-    yield Job("observed", seen)
-    yield Job("formula", seen)
+    n_rehearsals, n_samples, n_sampled = sampler.effort
+    hiding, sampling = sampler.rng.spawn(1)[0].spawn(2)
+    yield "observed", seen, 0
+    yield "formula", seen, 0
 
     n_respondents = len(seen.respondents)
-    n_rehearsals = effort.rehearsals if n_respondents >= FEWEST_NODES else 0
-    lost, _ = rehearsed_loss(seen)
-    splits = rehearse(seen, hiding, lost, respondents_only=True)
+    if n_respondents < FEWEST_NODES:
+        n_rehearsals = 0
+    share = rehearsed_share(seen)
+    splits = rehearse(seen, hiding, share, respondents_only=True)
     for row in trange(n_rehearsals, desc="Rehearsing", leave=False, disable=None, delay=2):
         once = next(splits)
-        twice = next(rehearse(once.seen, hiding, lost, respondents_only=True))
-        yield Job("once", once.seen, row)
-        yield Job("once_formula", once.seen, row)
-        yield Job("twice", twice.seen, row)
-        if row < effort.sampled_rehearsals:
-            sample = next(sampler.samples(once.seen, sampling))
-            yield Job("once_sampled", sample, row)
+        twice = next(rehearse(once.seen, hiding, share, respondents_only=True))
+        yield "once", once.seen, row
+        yield "once_formula", once.seen, row
+        yield "twice", twice.seen, row
+        if row < n_sampled:
+            yield "once_sampled", next(sampler.samples(once.seen, sampling)), row
         if "nonrespondents" in seen.facts:  # the known truth is the network of those who answered
-            yield Job("truth_of_twice", twice.whole, row)
+            yield "truth_of_twice", twice.whole, row
             if row == 0:
-                yield Job("truth", once.whole)
+                yield "truth", once.whole, row
 
-    if effort.samples and n_respondents > 2:  # no model is fitted to two nodes
-        for sample in islice(sampler.samples(seen, sampling), effort.samples):
-            yield Job("sampled", sample)
+    if n_samples and n_respondents > 2:  # no model is fitted to two nodes
+        for sample in islice(sampler.samples(seen, sampling), n_samples):
+            yield "sampled", sample, 0
         for role, rival in rival_networks(seen, sample, sampling):
-            yield Job(role, rival)
+            yield role, rival, 0

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from cgin.estimation.intervals import rehearsed_loss
+from cgin.estimation.intervals import rehearsed_share
 from cgin.methods.samples import completed
 from cgin.networks.kernels import search
 from cgin.networks.statistics import largest_component, triangles
@@ -23,7 +23,7 @@ def rival_networks(
     sample: Observation,
     rng: np.random.Generator,
 ) -> Iterator[tuple[str, Observation]]:
-    """Yield the rivals that nameless nodes allow, each with the term that it belongs to."""
+    """Yield the rivals that nameless nodes allow, each after its role in a `Record`."""
     n_ties = len(seen.ends)
     inferred = sample.ends[n_ties:]
     if seen.named or not len(inferred):
@@ -60,9 +60,8 @@ def _loss_made_the_pieces(seen: Observation, rng: np.random.Generator) -> bool:
     If some ties are impossible, the components may well be separate, and the answer is no.
     """
     pieces = _pieces(seen)
-    share, _ = rehearsed_loss(seen)
     made = 0.0  # by a lost node, in all the rehearsals together
-    for split in islice(rehearse(seen, rng, share), REHEARSALS):
+    for split in islice(rehearse(seen, rng, rehearsed_share(seen)), REHEARSALS):
         before = np.unique(pieces[split.kept])
         after = np.unique(_pieces(split.seen))
         made += (after.size - before.size) / split.n_missing

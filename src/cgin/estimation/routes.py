@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cgin.estimation.intervals import mean, rehearsed_loss
+from cgin.estimation.intervals import mean, steps_to_real_loss
 from cgin.estimation.records import Record
 from cgin.problem import Observation
 from cgin.problem.missingness.relative_degree import tie_growth
@@ -23,23 +23,27 @@ class Route(NamedTuple):
     answer: np.ndarray  # at the central β
     slope: np.ndarray  # its change with `further_growth`, or NaN if β did not vary
     errors: np.ndarray  # of the same procedure, with a row for each rehearsal
-    variance: np.ndarray  # between the rehearsals or the samples, at the central β
+    variance: np.ndarray  # between rehearsals if it extrapolates, and otherwise between samples
+    penalty: float  # how many times a rehearsal's squared error the answer's is taken to be
 
     @property
     def mean_square(self) -> np.ndarray:
-        """The mean squared error, or NaN where the route has no answer."""
-        return np.where(np.isnan(self.answer), np.nan, mean(self.errors**2))
+        """The squared error to expect of the answer, or NaN where there is no answer."""
+        return np.where(np.isnan(self.answer), np.nan, self.penalty * mean(self.errors**2))
 
 
 def further_growth(seen: Observation, betas: np.ndarray) -> np.ndarray:
-    """Return the growth in ties at each β, less that at the central β. It is the line's x."""
+    """Return the line's x at each β: log(ties of the whole), less that at the central β.
+
+    The central β is the mechanism's own, the mean of its draws.
+    """
     growth = tie_growth(seen, np.append(betas, seen.mechanism.beta))
     return growth[:-1] - growth[-1]
 
 
 def by_extrapolation(record: Record) -> Route:
     """Put back what the same loss takes away once more, unless a formula gives the answer."""
-    _, steps = rehearsed_loss(record.seen)
+    steps = steps_to_real_loss(record.seen)
     truth = record["truth"]
     first_loss = truth - record["once"]
     second_loss = record["truth_of_twice"] - record["twice"]
@@ -56,24 +60,25 @@ def by_extrapolation(record: Record) -> Route:
     answer = np.where(has_formula, formula, answer)
     rehearsed = np.where(has_formula, record["once_formula"], rehearsed)
     errors = _errors(record, rehearsed)
-    return Route(answer, steps * slope, errors, _variance(errors))
+    variance = np.nanvar(errors, axis=0, ddof=1)
+    return Route(answer, steps * slope, errors, variance, steps)
 
 
 def by_samples(record: Record) -> Route:
-    """Take the mean over completions. Only the first rehearsals have one, so they are repeated."""
+    """Take the mean over samples. Only the first rehearsals have one, so theirs are repeated."""
     samples, slope = _at_central_beta(record, "sampled", record["sampled"])
     rehearsed = np.resize(record["once_sampled"], record["once"].shape)
     errors = _errors(record, rehearsed)
-    return Route(mean(samples), slope, errors, _variance(samples))
+    variance = np.nanvar(samples, axis=0, ddof=1)
+    # A rehearsal has one sample, whose own noise doubles its squared error. A mean has less.
+    penalty = (1 + 1 / len(samples)) / 2
+    return Route(mean(samples), slope, errors, variance, penalty)
 
 
 def _errors(record: Record, rehearsed: np.ndarray) -> np.ndarray:
+    """Cut a rehearsal's answer at the upper bound only: its truth may lie below the lower one."""
     _, most = record.bounds
     return record["truth"] - rehearsed.clip(max=most)
-
-
-def _variance(rows: np.ndarray) -> np.ndarray:
-    return np.nanvar(rows, axis=0, ddof=1)
 
 
 def _at_central_beta(

@@ -14,15 +14,22 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from cgin.estimation.effort import FEWEST_REHEARSALS
-from cgin.estimation.intervals import margins, mean, rehearsed_loss, weight_of_samples
+from cgin.estimation.intervals import (
+    margins,
+    mean,
+    rehearsed_share,
+    steps_to_real_loss,
+    weight_of_samples,
+)
 from cgin.estimation.records import Record
-from cgin.estimation.routes import Route, by_extrapolation, by_samples, further_growth
+from cgin.estimation.routes import by_extrapolation, by_samples, further_growth
+from cgin.estimation.sampler import FEWEST_REHEARSALS
 from cgin.problem.missingness.relative_degree import likely_betas, tie_growth
 
 ENDS = ["estimate", "low", "high"]
 TERMS = ("rehearsals", "bias", "samples", "routes", "connection", "rare_ties")
-# In every network, the statistic on the right is at least that on the left.
+# In every network, the statistic on the right is at least that on the left. A user's own, of the
+# same name, need not be.
 ORDERINGS = {"mean_degree": "largest_eigenvalue", "efficiency": "largest_component"}
 FEWEST_ALIKE = 5  # samples that must agree on a statistic, before true degrees count as fixing it
 
@@ -30,7 +37,7 @@ FEWEST_ALIKE = 5  # samples that must agree on a statistic, before true degrees 
 class Line:
     """The estimates as functions of β. Every array has a column for each statistic.
 
-    The calibration experiment fits it `without` each of the `TERMS` of the interval in turn.
+    `without` leaves one of the `TERMS` out of the interval. Only the calibration experiment does.
 
     Attributes
     ----------
@@ -41,7 +48,7 @@ class Line:
     estimate, margins : numpy.ndarray
         At the central β: the estimate, and two rows with the interval's reach below and above it.
     slope : numpy.ndarray
-        How the estimate changes with `further_growth`.
+        How the estimate changes with x, which `further_growth` gives for any β.
     """
 
     def __init__(self, record: Record, without: str = "") -> None:
@@ -49,7 +56,7 @@ class Line:
         self.observed = record.values[0]
         changes_sign = np.sign(self.observed) * record.values <= 0  # NaN does not count
         self.in_logs = ~changes_sign.any(axis=0)
-        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):  # of blank routes
+        with warnings.catch_warnings(action="ignore"):  # of blank routes, and logarithms of 0
             scaled = replace(
                 record,
                 values=self._scaled(record.values),
@@ -62,8 +69,10 @@ class Line:
         extrapolated = by_extrapolation(record)
         sampled = by_samples(record)
         is_fixed = _fixed_by_degrees(record)
-        self.weight = _weight(record, extrapolated, sampled)
-        self.weight[is_fixed] = 1
+        self.weight = weight_of_samples(extrapolated.mean_square, sampled.mean_square)
+        # With too few nodes to rehearse on, samples show no error, and are all that there is.
+        is_alone = np.isnan(self.weight) & np.isfinite(sampled.answer)
+        self.weight[is_alone | is_fixed] = 1
         self.estimate = self._mixed(extrapolated.answer, sampled.answer).clip(*record.bounds)
         # A route that saw too few values of β borrows the other's slope.
         slope = self._mixed(
@@ -73,7 +82,8 @@ class Line:
         self.slope = np.nan_to_num(slope)
 
         # The margins: variances that add up, and rival answers that must be reached.
-        share, steps = rehearsed_loss(record.seen)
+        share = rehearsed_share(record.seen)
+        steps = steps_to_real_loss(record.seen)
         errors = self._mixed(extrapolated.errors, sampled.errors)
         # Few samples may agree by luck, so the variance between rehearsals is a floor for theirs.
         between = sampled.variance
@@ -115,7 +125,7 @@ class Line:
             ["sampled", "extrapolated"],
             "observed",
         )
-        if self.record.notes is not None:
+        if self.record.own:
             table["note"] = self.record.notes
         return table
 
@@ -148,7 +158,7 @@ class Line:
         ends[np.isnan(self.observed)] = np.nan
         rows = dict(zip(names, ends, strict=True))
         for lesser, greater in ORDERINGS.items():
-            if greater in rows:
+            if greater in rows and self.record.own.isdisjoint([lesser, greater]):
                 rows[greater] = np.maximum(rows[lesser], rows[greater])
         table = pd.DataFrame(rows.values(), pd.Index(names, name="statistic"), ENDS)
         table.insert(0, "observed", self.observed)
@@ -172,19 +182,6 @@ class Line:
 
 def _filled(values: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
     return np.where(np.isnan(values), otherwise, values)
-
-
-def _weight(record: Record, extrapolated: Route, sampled: Route) -> np.ndarray:
-    """Return the samples' weight, from the two routes' errors in rehearsal."""
-    _, steps = rehearsed_loss(record.seen)
-    of_extrapolation = steps * extrapolated.mean_square
-    # A rehearsal has one sample, whose own noise doubles its squared error. A mean has less.
-    n_samples = len(record["sampled"])
-    of_samples = sampled.mean_square * (1 + 1 / n_samples) / 2
-    weight = weight_of_samples(of_extrapolation, of_samples)
-    # With too few nodes to rehearse on, samples have no error to show, and are all that there is.
-    weight[np.isnan(weight) & np.isfinite(sampled.answer)] = 1
-    return weight
 
 
 def _fixed_by_degrees(record: Record) -> np.ndarray:

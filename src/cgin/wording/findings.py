@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cgin.edge_models import sent_and_received
-from cgin.estimation.assumptions import finding
+from cgin.estimation import finding
 from cgin.estimation.catalogue import Entry
 from cgin.methods.completion import Completion
 from cgin.networks.words import joined

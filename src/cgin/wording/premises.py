@@ -9,7 +9,7 @@ from importlib.metadata import version
 import numpy as np
 import pandas as pd
 
-from cgin.estimation.assumptions import SEARCHED
+from cgin.estimation import SEARCHED
 from cgin.methods import DEFAULT_METHOD
 from cgin.methods.completion import Completion
 from cgin.networks.words import count, joined
