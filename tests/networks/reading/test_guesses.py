@@ -105,17 +105,17 @@ def test_one_repeated_row_is_no_second_network(read):
 
 @pytest.mark.parametrize("first", [0, 1])
 @pytest.mark.parametrize(
-    ("head", "row"),
-    [([], lambda n: [n % 3]), (["label"], lambda n: [n % 3]), ([], lambda n: [-0.5 - n, n % 2])],
+    ("head", "row", "third"),
+    [
+        ([], lambda n: [n % 3], {"values": 2}),
+        (["label"], lambda n: [n % 3], {"label": 2}),
+        ([], lambda n: [-0.5 - n, n % 2], {"values 1": -2.5, "values 2": 0}),
+    ],
 )
-def test_values_with_a_row_for_each_numbered_node_need_names(read, save, first, head, row):
+def test_values_with_a_row_for_each_numbered_node_are_attached(read, save, first, head, row, third):
     ties = text(*((u + first, v + first) for u, v in nx.karate_club_graph().edges))
-    with pytest.raises(ValueError, match="values and no names. Add a column 'id'"):
-        read(ties, nodes=save(text(head, *map(row, range(34))), "values.csv"))
-    heads = ["id", "a", "b"][: 1 + len(row(0))]
-    named = text(heads, *([n + first, *row(n)] for n in range(34)))
-    graph = read(ties, nodes=save(named, "values.csv"))
-    assert (len(graph), list(graph.nodes[str(2 + first)].values())) == (34, row(2))
+    graph = read(ties, nodes=save(text(head, *map(row, range(34))), "values.csv"))
+    assert (len(graph), graph.nodes[str(2 + first)]) == (34, third)
 
 
 def test_names_saved_as_floats_are_names(read, save):

@@ -165,9 +165,9 @@ class Table:
         """The length of the longest row, or of the header."""
         return max(map(len, [self.heads, *self.rows]))
 
-    def columns(self, width: int = 0) -> Columns:
-        """Return the first `width` columns, or else all."""
-        return as_columns(self.heads, self.rows, width or self.width)
+    def columns(self, width: int) -> Columns:
+        """Return the first `width` columns."""
+        return as_columns(self.heads, self.rows, width)
 
 
 def as_columns(heads: Cells, rows: Rows, width: int) -> Columns:

@@ -11,6 +11,7 @@ from cgin.networks.reading.cells import (
     Options,
     Table,
     node_values,
+    numbered,
     numeric,
     records,
     unescape,
@@ -73,15 +74,17 @@ def add_nodes(held: dict, path: Path, options: Options, is_roster: bool) -> Cell
 def _read(path: Path, known: Names, options: Options) -> Listing:
     table = _table(path, options.encoding, known)
     _trim(table, known)
-    key = max(
-        table.columns(),
-        key=lambda c: (len(known & c.names), " ".join(c.title) in KEYS, bool(c.title)),
-    )
-    _check_has_names(key, known)
-    if len(table.rows) > 1.2 * len(key.names):  # a row for each node and wave, and no slip
-        stacks.select_rows(table, {k: v for k, v in options.where.items() if k in table.heads})
-    names = table.columns(key.place + 1)[-1].cells
-    details = [column for column in table.columns() if column.cells != names]
+    key = _key(table, known)
+    if _lacks_names(key, known):
+        names = _number_rows(table, known, options)
+        stem = path.name.partition(".")[0]
+        heads = [f"{stem} {number}" for number in numbered(table.width)]
+        table.heads = table.heads or (heads if table.width > 1 else [stem])
+    else:
+        if len(table.rows) > 1.2 * len(key.names):  # a row for each node and wave, and no slip
+            stacks.select_rows(table, {k: v for k, v in options.where.items() if k in table.heads})
+        names = table.columns(key.place + 1)[-1].cells
+    details = [column for column in table.columns(table.width) if column.cells != names]
     if details and not table.heads:
         table.listing.losses.append("ignored the unnamed columns")
     names = [name if name in known else unescape(name) for name in names]
@@ -94,6 +97,14 @@ def _read(path: Path, known: Names, options: Options) -> Listing:
             raise ValueError(f"On line {line} {fault}. Give each node one name and one row.")
         held.update(data)
     return table.listing
+
+
+def _key(table: Table, known: Names) -> Column:
+    """Return the column that is likeliest to hold the names."""
+    return max(
+        table.columns(table.width),
+        key=lambda c: (len(known & c.names), " ".join(c.title) in KEYS, bool(c.title)),
+    )
 
 
 def _trim(table: Table, known: Names) -> None:
@@ -114,17 +125,29 @@ def _trim(table: Table, known: Names) -> None:
         raise ValueError(f"One of its lines has {table.width} columns. Give each a heading.")
 
 
-def _check_has_names(key: Column, known: Names) -> None:
-    """Refuse labels or features that have a row for each numbered node, and no names."""
-    if 3 < len(known) <= 2 * len(key.cells) and all(map(str.isdecimal, known)):
-        distinct = set(map(bare, key.cells))
-        has_decimals = key.numeric and not all(map(str.isdecimal, distinct))
-        is_list = 4 * len(distinct) > 3 * len(key.cells) and not has_decimals
-        if not is_list and 2 * len(distinct.intersection(map(bare, known))) <= len(known):
-            raise ValueError(
-                f"Its {len(key.cells):,} rows seem to hold values and no names. Add a column 'id' "
-                "that gives each row's node."
-            )
+def _lacks_names(key: Column, known: Names) -> bool:
+    """Say whether nodes are numbered, and the likeliest column has many rows but no names."""
+    if not 3 < len(known) <= 2 * len(key.cells) or not all(map(str.isdecimal, known)):
+        return False
+    distinct = set(map(bare, key.cells))
+    has_decimals = key.numeric and not all(map(str.isdecimal, distinct))
+    is_list = 4 * len(distinct) > 3 * len(key.cells) and not has_decimals
+    return not is_list and 2 * len(distinct.intersection(map(bare, known))) <= len(known)
+
+
+def _number_rows(table: Table, known: Names, options: Options) -> Cells:
+    """Return the names for labels or features that have a row for each numbered node."""
+    last = max(map(int, known))
+    height = len(table.rows)
+    first = 0 if "0" in known else last + 1 - height
+    is_node_table = options.listed is not None  # and no list of the missing
+    if not is_node_table or first not in (0, 1) or height <= last - first:
+        raise ValueError(
+            f"Its {height:,} rows seem to hold values and no names, and the nodes are numbered up "
+            f"to {last:,}. Add a column 'id' that gives each row's node."
+        )
+    table.listing.losses.append(f"took the rows for nodes {first} to {first + height - 1:,}")
+    return numbered(height, first)
 
 
 def _table(path: Path, encoding: str | None, known: Names) -> Table:
