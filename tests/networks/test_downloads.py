@@ -1,6 +1,7 @@
 """Downloads, against a server on this machine only."""
 
 import hashlib
+import logging
 import socket
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
@@ -54,6 +55,13 @@ def test_a_file_is_downloaded_once(server):
     assert not is_available("toy")
     assert fetch("toy").read_bytes() == fetch("toy").read_bytes() == CONTENT
     assert is_available("toy") and server.requests == 1
+
+
+def test_a_download_logs_nothing(server, caplog, monkeypatch):
+    monkeypatch.setattr(pooch.get_logger(), "handlers", [caplog.handler])
+    fetch("toy")
+    pooch.get_logger().info("restored")
+    assert caplog.record_tuples == [("pooch", logging.INFO, "restored")]
 
 
 def test_a_damaged_cache_is_replaced(server):

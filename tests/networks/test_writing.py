@@ -86,15 +86,14 @@ def test_awkward_attributes_are_kept(tmp_path, ending):
     assert len(back.nodes["1"]) == len(expected) + 2
 
 
-def test_colours_and_places_stay_where_gephi_looks(tmp_path):
+def test_colours_and_places_stay_where_gephi_and_cytoscape_look(tmp_path):
     viz = {"size": 2.0, "color": {"r": 1, "g": 2, "b": 3, "a": 1.0}}
     viz["position"] = {"x": 1.0, "y": 2.0, "z": 0.0}
     graph = nx.Graph([("a", "b")])
     graph.add_node("a", viz=viz, graphics={"x": 1.5, "fill": "#ff0000"})
-    write_graph(graph, path := tmp_path / "whole.gexf")
-    assert OTHER_READERS[".gexf"](path).nodes["a"]["viz"] == viz
-    write_graph(graph, path := tmp_path / "whole.gml")
-    assert OTHER_READERS[".gml"](path).nodes["a"]["graphics_fill"] == "#ff0000"
+    for ending, key in ((".gexf", "viz"), (".gml", "graphics")):
+        write_graph(graph, path := tmp_path / f"whole{ending}")
+        assert OTHER_READERS[ending](path).nodes["a"][key] == graph.nodes["a"][key]
 
 
 def test_a_users_own_inferred_is_not_taken_for_ours(tmp_path):

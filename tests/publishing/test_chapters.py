@@ -1,7 +1,7 @@
 import pytest
 
 from cgin.publishing.chapters import read, tags
-from cgin.publishing.references import for_site, resolve
+from cgin.publishing.references import for_site, standalone
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_only_a_cell_of_prose_hides_itself(rewrite):
     ("written", "site", "alone"),
     [
         ("[it](lesson#exercises)", "[it](/part/lesson.md#exercises)", "it"),
-        ("[`f`\ntoo](index)", "[`f`\ntoo](/index.md)", "`f`\ntoo"),
+        ("[`f`\ntoo](index)", "[`f`\ntoo](/index.md)", "[`f`\ntoo](index.ipynb)"),
         (
             "@kim2011 say",
             '<a href="bibliography.html#kim2011">Kim and Leskovec (2011)</a> say',
@@ -69,7 +69,7 @@ def test_only_a_cell_of_prose_hides_itself(rewrite):
 )
 def test_references_suit_their_target(book, written, site, alone):
     assert for_site("index", written, {}) == site
-    assert resolve("index", written) == alone
+    assert standalone("index", written, siblings=["index"]) == alone
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_code_maths_and_addresses_are_left_alone(book, written):
 )
 def test_a_broken_reference_is_refused(book, written, message):
     with pytest.raises(ValueError, match=f"Chapter index: .*{message}"):
-        resolve("index", written)
+        standalone("index", written)
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_a_broken_reference_is_refused(book, written, message):
 def test_a_link_to_the_glossary_lands_on_its_term(written, anchor):
     assert f'href="reference/glossary.html{anchor}"' in for_site("index", written, {})
     with pytest.raises(ValueError, match="names no term"):
-        resolve("index", "[it](glossary#absent)")
+        standalone("index", "[it](glossary#absent)")
 
 
 def test_a_reference_page_may_use_myst_and_cites_outside_code(book):

@@ -19,7 +19,7 @@ def test_a_student_gets_the_blank_and_the_check_but_no_solution(book, tmp_path):
     assert "This notebook needs" in notebook.cells[0].source
     assert list(filter(None, map(role, notebook.cells))) == ["check", "exercise", "answer", "check"]
     assert not any(secret in lesson.read_text("utf-8") for secret in ["6 * 7", "42", "Multiply"])
-    assert "Back to the start." in lesson.read_text("utf-8")
+    assert "[the start](index.ipynb)" in lesson.read_text("utf-8")
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,9 @@ def fetch(name: str) -> Path:
         if pooch.file_hash(str(path)) != source.sha256:
             raise ValueError(f"{source.file} has the wrong checksum. {cure}")
         return path
+    log = pooch.get_logger()
+    was_disabled = log.disabled
+    log.disabled = True  # it would print local paths on a page
     try:
         pooch.retrieve(source.url, source.sha256, path.name, path.parent)
         return path
@@ -65,6 +68,8 @@ def fetch(name: str) -> Path:
         raise ValueError(
             f"The download of {name!r} has the wrong checksum, and was discarded. {cure}"
         ) from error
+    finally:
+        log.disabled = was_disabled
 
 
 def is_available(name: str) -> bool:

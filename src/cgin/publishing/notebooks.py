@@ -1,5 +1,6 @@
 """Make notebooks that read well in Jupyter, away from the site."""
 
+from collections.abc import Collection
 from pathlib import Path
 from textwrap import indent
 
@@ -10,7 +11,7 @@ from nbformat.v4 import new_markdown_cell
 from cgin.files import save
 from cgin.publishing.chapters import chapters, read, role, tags, without
 from cgin.publishing.distribution import opening_cells
-from cgin.publishing.references import resolve
+from cgin.publishing.references import standalone
 from cgin.publishing.rendering import to_markdown
 from cgin.wording.citations import works_cited
 from cgin.wording.markdown import dropdown
@@ -26,7 +27,9 @@ with folded("Show the numbers"):
 """
 
 
-def portable(stem: str, notebook: NotebookNode, student: bool = False) -> str:
+def portable(
+    stem: str, notebook: NotebookNode, student: bool = False, siblings: Collection[str] = ()
+) -> str:
     """Return the text of an ``.ipynb`` file, with references resolved and solutions folded."""
     notebook = without("report", notebook)
     if student:
@@ -37,7 +40,7 @@ def portable(stem: str, notebook: NotebookNode, student: bool = False) -> str:
     for cell in notebook.cells:
         part = role(cell)
         if cell.cell_type == "markdown":
-            cell.source = resolve(stem, cell.source)
+            cell.source = standalone(stem, cell.source, siblings)
             if part == "solution":
                 cell.source = dropdown("Solution", cell.source)
         elif part == "solution":
@@ -57,7 +60,8 @@ def portable(stem: str, notebook: NotebookNode, student: bool = False) -> str:
 
 def write_all(folder: Path, student: bool) -> list[Path]:
     """Write every chapter, unless that would replace a notebook that someone has changed."""
-    texts = {folder / f"{stem}.ipynb": portable(stem, read(stem), student) for stem in chapters()}
+    stems = chapters()
+    texts = {folder / f"{stem}.ipynb": portable(stem, read(stem), student, stems) for stem in stems}
     changed = [p.name for p, new in texts.items() if p.exists() and p.read_bytes() != new.encode()]
     if changed:
         raise ValueError(

@@ -4,10 +4,11 @@ They are written as ``[words](stem)``, ``[@key]`` and ``@key``.
 """
 
 import re
+from collections.abc import Collection
 
 from cgin.publishing.chapters import addresses, source_file
 from cgin.wording import markdown as md
-from cgin.wording.citations import Link, rewrite, unlinked
+from cgin.wording.citations import Link, rewrite
 
 
 def to_top(stem: str) -> str:
@@ -25,12 +26,19 @@ def for_site(stem: str, markdown: str, pages: dict[str, str]) -> str:
             return f'<a href="{to_top(stem)}{address}.html{anchor}">{words}</a>'
         return f"[{words}](/{address}.md{anchor})"  # Sphinx checks it, but knows only of headings
 
-    return resolve(stem, markdown, link, is_myst=True)
+    return _resolve(stem, markdown, link, is_myst=True)
 
 
-def resolve(stem: str, markdown: str, link: Link = unlinked, is_myst: bool = False) -> str:
-    """Check each link, and `rewrite` it: by default as words, for a file that stands alone."""
+def standalone(stem: str, markdown: str, siblings: Collection[str] = ()) -> str:
+    """Return plain Markdown. A link stays only if its notebook is among the `siblings`."""
 
+    def link(words: str, target: str, _: str) -> str:
+        return f"[{words}]({target}.ipynb)" if target in siblings else words
+
+    return _resolve(stem, markdown, link, is_myst=False)
+
+
+def _resolve(stem: str, markdown: str, link: Link, is_myst: bool) -> str:
     def checked_link(words: str, target: str, anchor: str) -> str:
         if target not in addresses():
             raise ValueError(f"the link [{words}]({target}) names no page in _toc.yml.")

@@ -34,22 +34,23 @@ def to_markdown(notebook: NotebookNode) -> str:
 def _blocks(cells: Iterable[NotebookNode]) -> Iterator[str]:
     """Yield the Markdown of cells. Folded code with nothing shown in between shares a dropdown."""
     pieces = [piece for cell in cells for piece in _pieces(cell) if piece[1]]
-    for is_folded, run in groupby(pieces, lambda piece: piece[0]):
+    for title, run in groupby(pieces, lambda piece: piece[0]):
         body = "\n\n".join(markdown for _, markdown in run)
-        yield dropdown("Show code", body, "show-code") if is_folded else body
+        yield dropdown(title, body, "show-code") if title else body
 
 
-def _pieces(cell: NotebookNode) -> Iterator[tuple[bool, str]]:
-    """Yield a cell's pieces of Markdown, each after whether it is folded away."""
+def _pieces(cell: NotebookNode) -> Iterator[tuple[str, str]]:
+    """Yield a cell's pieces of Markdown, each after the title of the dropdown that holds it."""
     if cell.cell_type != "code":
-        yield False, cell.source
+        yield "", cell.source
         return
     if "remove-input" not in tags(cell):
-        yield "hide-input" in tags(cell), element("div", fenced(cell.source, "python"), "code-cell")
+        title = cell.metadata.get("dropdown", "Show code") if "hide-input" in tags(cell) else ""
+        yield title, element("div", fenced(cell.source, "python"), "code-cell")
     for printed, outputs in groupby(cell.outputs, lambda output: "text" in output):
         if printed:
             lines = "".join(output.text for output in outputs)
-            yield False, element("div", fenced(lines, "text"), "printed")
+            yield "", element("div", fenced(lines, "text"), "printed")
         else:
             for output in outputs:
-                yield False, as_markdown(output.data, output.metadata)
+                yield "", as_markdown(output.data, output.metadata)

@@ -107,10 +107,10 @@ def gml_lines(graph: Network, nodes: Table, edges: Table) -> Texts:
         del nodes["label"]
     yield f"graph [\n  directed {int(graph.directed)}\n"
     ids = list(map(str, range(len(graph.nodes))))
-    details = _gml_details(nodes, {"id", "label", "graphics"})
+    details = _gml_details(nodes, {"id", "label"})
     yield from _lines("  node [\n    id ", ids, "\n    label ", map(_gml, graph.nodes), *details)
     sources, targets = graph.at_ends(ids)
-    details = _gml_details(edges, {"source", "target", "key", "directed", "graphics"})
+    details = _gml_details(edges, {"source", "target", "key", "directed"})
     yield from _lines("  edge [\n    source ", sources, "\n    target ", targets, *details)
     yield "]\n"
 
@@ -160,13 +160,22 @@ def _gml(value: Any) -> str:
 
 def _gml_details(table: Table, reserved: set[str]) -> Iterator[Texts]:
     """Yield the rest of each node or edge: a line for each attribute, and the closing bracket."""
+    groups = defaultdict(list)
     for key, column in renamed(table, _gml_key, reserved).items():
-        yield _filled(f"\n    {key} %s", column, _gml)
+        outer, _, inner = key.rpartition(".")
+        groups[outer].append(_filled(f"\n    {inner} %s", column, _gml))
+    yield from groups.pop("")
+    for outer, parts in groups.items():
+        yield [f"\n    {outer} [{text}\n    ]" if text else "" for text in _lines(*parts)]
     yield "\n  ]\n"
 
 
 def _gml_key(key: str) -> str:
-    """Spell a key in ASCII letters, digits and underscores."""
+    """Spell a key in ASCII letters, digits and underscores. Only graphics stay nested."""
+    if re.fullmatch(r"(graphics|LabelGraphics)\.[A-Za-z]\w*", key, re.ASCII):
+        return key
     bare = unicodedata.normalize("NFKD", key).encode("ascii", "ignore").decode()
     bare = re.sub(r"\W", "_", bare)
+    if bare in ("graphics", "LabelGraphics"):
+        return f"{bare}_"
     return bare if bare[:1].isalpha() else f"x{bare}"
