@@ -57,7 +57,7 @@ def read_questionnaire(table: Table, options: Options, asked: bool) -> Listing |
     stacks.select_rows(table, where)
     if not table.rows:
         return None
-    columns = table.columns()
+    columns = table.columns(table.width)
     own = [c for c in columns if not (c.holds_times or SYSTEM.fullmatch(c.head))] or columns
     given = [find_column(columns, name) for name in options.columns[:1]]
     questions = find_questions(own, given)

@@ -48,7 +48,7 @@ class Split:
     whole: Observation
     seen: Observation
     order: np.ndarray
-    lost: np.ndarray = NOBODY
+    lost: np.ndarray
 
     def __init__(
         self,
@@ -71,6 +71,7 @@ class Split:
         split = cls.__new__(cls)
         split.whole = split.seen = whole
         split.order = np.arange(whole.size)
+        split.lost = NOBODY
         return split
 
     def hide(self, nodes: np.ndarray) -> "Split":
