@@ -146,7 +146,7 @@ findings = {
     7: f"Averaged over {len(cost)} networks, leaving γ out loses {cost.none.mean():z.2f} of AUC, the paper's fixed "
     f"value {cost.specified.mean():z.2f}, and computing it only once {cost.static.mean():z.2f}.",
     8: "Only GIN learns a ring network, though the paper says that one rival does too. "
-    f"On real networks, {in_ap[tests[8][1].outcome]}.",
+    f"Averaged over real networks, {in_ap[tests[8][1].outcome]}.",
     9: f"Averaged over two networks, it moves the AUC by at most {most_moved:.3f}. Single runs vary widely.",
     10: "It gets nearly every node right.",
 }
