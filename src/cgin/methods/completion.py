@@ -106,7 +106,7 @@ class Completion:
         degrees = self.edges.missing_degrees()[: len(nodes)]
         return pd.Series(degrees, index=nodes, name="expected_missing_degree", copy=True)
 
-    @property
+    @cached_property
     def expected_missing_edges(self) -> float:
         """How many ties a sample is expected to add. With directions, a mutual pair is two."""
         ties_per_edge = 1 if self.edges.draws_arcs else self.seen.ties_per_pair
