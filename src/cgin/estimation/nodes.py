@@ -15,7 +15,7 @@ from cgin.estimation.sampler import Sampler
 from cgin.estimation.whole import ENDS
 from cgin.problem import Observation, rehearse
 from cgin.problem.intake.observing import Count
-from cgin.problem.observed.pairs import ANSWERED, MISSING
+from cgin.problem.observed.pairs import ANSWERED, MISSING, SILENT
 
 MOST_REHEARSALS = 6  # each has an error for every node, so a few are enough
 SAMPLES_EACH = 3  # the fewest whose median means anything
@@ -117,9 +117,10 @@ def _readings(
 
     In a mean, one invented short cut would outweigh all the samples that lack it.
     """
-    absent = np.ones(len(part.missing))
-    observed = np.append(measure(part), absent * np.nan)
-    state = np.append(part.nonrespondents, absent * MISSING)
+    n_absent = len(part.missing)
+    observed = np.append(measure(part), np.full(n_absent, np.nan))
+    state = np.where(part.nonrespondents, SILENT, ANSWERED)
+    state = np.append(state, np.full(n_absent, MISSING))
     samples = np.array([measure(whole)[: part.n_named] for whole in wholes])
     median = np.median(samples, axis=0)
     spread = _root(samples).var(axis=0, ddof=len(samples) > 1)
@@ -153,8 +154,8 @@ def _estimates(
     of_extrapolation, of_samples = mean(errors.T[answered] ** 2)
     weight = 0 if is_rough else intervals.weight_of_samples(steps * of_extrapolation, of_samples)
     weights = np.array([1 - weight, weight])
-    estimate = np.average(answers, 0, weights)
-    guesses = np.average(tried, 0, weights)
+    estimate = np.average(answers, axis=0, weights=weights)
+    guesses = np.average(tried, axis=0, weights=weights)
 
     # What a node's own samples show of its error is not to be counted twice.
     unexplained = (truth - _root(guesses)) ** 2 - rehearsed.spread
