@@ -312,6 +312,7 @@ worth.insert(0, "Splits", terms.groupby("term").size())
 
 # %% tags=["hide-input"]
 assert len(worth) == 6 and (worth["Coverage with"] > worth["Coverage without"]).all()
+assert (worth.loc[["bias", "connection"], "Coverage without"] < 0.86).all()
 assert set(worth.index[worth["Score with"] > worth["Score without"]]) == {"bias", "connection"}
 table(
     worth.rename(index=lambda term: term.replace("_", " ").capitalize()),
@@ -321,8 +322,8 @@ table(
 
 # %% [markdown]
 # Without any one term the coverage is worse, and so is the score, except for the bias and the connection. Those
-# two widen intervals by slightly more than they gain. We keep them for the coverage, as they act only after heavy
-# losses and crawls, where intervals miss most. Coverage owes most to the rehearsals: the spread between samples shows the luck of
+# two widen intervals by slightly more than they gain. We keep them for the coverage, which is well short of 90%
+# without them. Coverage owes most to the rehearsals: the spread between samples shows the luck of
 # the draw, but not the error of the model that draws them.
 #
 # The rule is weakest where hubs went first, at the heaviest losses, and for statistics that rest on one
